@@ -1,0 +1,36 @@
+"""A response parsed as a browser would parse it."""
+
+from datetime import datetime
+from functools import cached_property
+
+from selectolax.lexbor import LexborHTMLParser
+
+from webwatch import urls
+from webwatch.config.schema import Site
+from webwatch.model.reading import Source
+
+
+class Markup:
+    """What every reader of a page shares. Readers never alter `dom`.
+
+    `now` is when it was fetched, for dates such as "3분 전" and "11.12".
+    """
+
+    def __init__(self, source: Source, site: Site, now: datetime) -> None:
+        self.source, self.site, self.now = source, site, now
+
+    @cached_property
+    def html(self) -> str:
+        return self.source.body.decode(self.source.encoding, "replace")
+
+    @cached_property
+    def dom(self) -> LexborHTMLParser:
+        return LexborHTMLParser(self.html)
+
+    @cached_property
+    def base(self) -> str:
+        node = self.dom.css_first("base[href]")
+        return (node and urls.resolve(self.source.url, node.attrs["href"] or "")) or self.source.url
+
+    def resolve(self, href: str) -> str | None:
+        return urls.resolve(self.base, href, self.source.encoding)
