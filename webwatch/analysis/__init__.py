@@ -1,0 +1,1 @@
+"""Keywords, subjects, concepts and trends, weighed against what the store has collected."""

@@ -1,0 +1,1 @@
+"""Morphemes, keywords, summaries, subjects and concepts. No network, store or clock."""
