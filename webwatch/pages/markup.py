@@ -7,7 +7,12 @@ from selectolax.lexbor import LexborHTMLParser
 
 from webwatch import urls
 from webwatch.config.schema import Site
+from webwatch.model.base import WebwatchError
 from webwatch.model.reading import Source
+
+
+class Unreadable(WebwatchError):
+    """A page or a document that cannot be read. The message gives the reason."""
 
 
 class Markup:

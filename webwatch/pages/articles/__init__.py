@@ -1,0 +1,1 @@
+"""The title, date, body and attachments of a post or an article."""
