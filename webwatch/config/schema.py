@@ -1,9 +1,15 @@
 """The keys of `webwatch.toml`. Values keep `${NAME}` as typed."""
 
+import re
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct, field, json
+
+PLACEHOLDER = re.compile(r"\$\{(\w+)\}", re.ASCII)
+ALL_SITES = "newsites"
+"""The name of the spider that crawls every site."""
 
 Mode = Literal["auto", "full", "refresh", "discover"]
 
@@ -96,7 +102,7 @@ class Cluster(Struct, frozen=True, kw_only=True):
     password: str = ""
 
 
-class Config(Struct, frozen=True, kw_only=True):
+class Config(Struct, frozen=True, kw_only=True, dict=True):
     path: Path | None = None
     """The file, which may not exist yet. None when the configuration came from an egg or a cluster."""
     defaults: Site = field(default_factory=Site)
@@ -107,3 +113,8 @@ class Config(Struct, frozen=True, kw_only=True):
     streams: dict[str, Stream] = {}
     serve: Serve = field(default_factory=Serve)
     cluster: Cluster = field(default_factory=Cluster)
+
+    @cached_property
+    def variables(self) -> list[str]:
+        """The environment variables that it names."""
+        return sorted(set(PLACEHOLDER.findall(json.encode(self, enc_hook=str).decode())))
