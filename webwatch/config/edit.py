@@ -59,7 +59,7 @@ def update(path: Path | None, section: str, name: str, values: Mapping[str, Any]
 
 
 def remove(path: Path | None, section: str, name: str) -> None:
-    """Remove `[section.name]`. A site also leaves the alerts that name it, unless it is all that one names."""
+    """Remove `[section.name]`. A site also leaves the alerts that name it, unless one names no other."""
     with _editing(path) as draft:
         known = draft.section(section)
         if name not in known:

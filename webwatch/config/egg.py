@@ -19,7 +19,7 @@ def deployed_text(eggs: Iterable[Path], name: str) -> str | None:
 
 
 def _require_same_code(egg: zipfile.ZipFile) -> None:
-    """An installed webwatch is imported in place of the egg's, whose own spiders and settings would be lost."""
+    """An installed webwatch is imported in place of the egg's, whose spiders and settings would be lost."""
     running = files("webwatch")
     for name in egg.namelist():
         if name.startswith("webwatch/") and name.endswith(".py"):

@@ -29,7 +29,7 @@ _SYNTAX_REMEDIES = {
 
 
 def load(path: Path | None = None) -> Config:
-    """The configuration in the file given, else in WEBWATCH_CONFIG, the working directory or the deployed egg.
+    """Read the file given, else that in WEBWATCH_CONFIG, the working directory or the deployed egg.
 
     A missing file is an empty configuration, unless WEBWATCH_CONFIG names it.
     """

@@ -123,7 +123,7 @@ class _Reader:
             if not wrong and check and value != "":
                 wrong = check(value)
             if not wrong and table.get("from_web") and _ENCODED_PLACEHOLDER.search(str(value)):
-                wrong = "${NAME} cannot be used in what is entered on the web page; write it in the file, without from_web"
+                wrong = "${NAME} cannot be entered on the web page; write it in the file, without from_web"
             if wrong:
                 self.problems.append(Problem(wrong, section, name, key))
             else:

@@ -1,0 +1,74 @@
+"""An edit as the words that stayed, went and came."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from webwatch.model.changes import Edit, Muted
+
+MAX_WORDS = 20_000
+"""A longer object is shown as replaced whole: comparing takes time and memory by the square of its length."""
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
+
+
+class Span(NamedTuple):
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+def spans(edit: Edit | Muted) -> list[Span]:
+    """In reading order. Those not added spell `before`, and those not removed spell `after`."""
+    found: list[Span] = []
+    old = new = 0
+    for before, after in _shared(edit.before, edit.after):
+        found += _replaced(edit.before[old : before.start], edit.after[new : after.start])
+        found.append(Span("same", edit.after[after]))
+        old, new = before.stop, after.stop
+    found += _replaced(edit.before[old:], edit.after[new:])
+    return _joined(found)
+
+
+def shortened(whole: list[Span], context: int = 40) -> list[Span]:
+    """With about `context` unchanged characters on each side of a change, and an ellipsis for the rest."""
+    short = []
+    for place, span in enumerate(whole):
+        if span.kind == "same" and len(span.text) > 2 * context + 10:
+            head = re.sub(r"(?<=\S)\s+\S*$", "", span.text[:context]) + " " if place > 0 else ""
+            tail = " " + re.sub(r"^\S*\s+(?=\S)", "", span.text[-context:]) if place < len(whole) - 1 else ""
+            span = Span("same", f"{head}…{tail}")
+        short.append(span)
+    return short
+
+
+def _shared(before: str, after: str) -> Iterator[tuple[slice, slice]]:
+    """Where each run of words that both have lies in each."""
+    old, new = list(_WORD.finditer(before)), list(_WORD.finditer(after))
+    if max(len(old), len(new)) > MAX_WORDS:
+        return
+    for tag, a, a_end, b, b_end in Indel.opcodes([word[0] for word in old], [word[0] for word in new]):
+        if tag == "equal":
+            yield slice(old[a].start(), old[a_end - 1].end()), slice(new[b].start(), new[b_end - 1].end())
+
+
+def _replaced(old: str, new: str) -> list[Span]:
+    """The space that both start or end with stays outside the change."""
+    head = tail = ""
+    if old[:1] == new[:1] == " ":
+        head, old, new = " ", old[1:], new[1:]
+    if old[-1:] == new[-1:] == " ":
+        tail, old, new = " ", old[:-1], new[:-1]
+    return [Span("same", head), Span("removed", old), Span("added", new), Span("same", tail)]
+
+
+def _joined(parts: list[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for span in parts:
+        if joined and joined[-1].kind == span.kind:
+            joined[-1] = Span(span.kind, joined[-1].text + span.text)
+        elif span.text:
+            joined.append(span)
+    return joined
