@@ -1,0 +1,1 @@
+"""Alerts: rules fill a stored outbox, and Apprise empties it."""

@@ -1,0 +1,1 @@
+"""What is due, when next, and who may crawl it."""

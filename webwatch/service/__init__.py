@@ -1,0 +1,1 @@
+"""The process that stays on: it launches crawls, delivers alerts and follows the configuration."""
