@@ -1,10 +1,14 @@
 """Addresses: the one a browser would fetch, and the key that says when two are the same page."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
 
 MAX_LENGTH = 8000
 _PATH_SESSION = re.compile(r";jsessionid=[^?#/;]*", re.IGNORECASE)
@@ -69,3 +73,19 @@ def host(url: str) -> str:
         return (urlsplit(url).hostname or "").removeprefix("www.")
     except ValueError:
         return ""
+
+
+def same_site(one: str, other: str) -> bool:
+    """Whether two addresses are under one registered domain, as `n.example.go.kr` and `example.go.kr` are."""
+    if host(one) == host(other):
+        return True
+    domain = suffix_list()(host(one)).top_domain_under_public_suffix
+    return bool(domain) and domain == suffix_list()(host(other)).top_domain_under_public_suffix
+
+
+@cache
+def suffix_list() -> "TLDExtract":
+    """The public suffix list that tldextract ships, which it would otherwise download."""
+    from tldextract import TLDExtract
+
+    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
