@@ -14,6 +14,7 @@ from webwatch import urls
 from webwatch.config import document, naming
 from webwatch.config.errors import ConfigError, Problem, quoted, suggestion
 from webwatch.config.load import read, tables
+from webwatch.config.schema import Site
 from webwatch.config.validate import Table, validate
 
 LOCK_SECONDS = 30
@@ -47,6 +48,17 @@ def add_sites(
             names.append(name)
         draft.add("sites", added)
     return names
+
+
+def trial(path: Path | None, entry: str | Mapping[str, Any]) -> Site:
+    """The site that `add_sites` would add, with the file's defaults applied. Nothing is written."""
+    name, table = _site(entry)
+    found = tables(read(path), path) if path else {}
+    name = name or naming.from_url(next(iter(_addresses(table)), ""), found.get("sites", {}))
+    config, problems = validate({"defaults": found.get("defaults", {}), "sites": {name: table}}, path)
+    if problems:
+        raise ConfigError.at(path, problems)
+    return config.sites[name]
 
 
 def update(path: Path | None, section: str, name: str, values: Mapping[str, Any]) -> None:

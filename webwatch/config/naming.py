@@ -11,7 +11,7 @@ from tldextract import TLDExtract
 from webwatch.config.checks import MAX_NAME
 from webwatch.config.schema import ALL_SITES, PLACEHOLDER
 
-_BARE_ADDRESS = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?([/?#]|$)")
+_BARE_ADDRESS = re.compile(r"(localhost|\d+(\.\d+){3}|([\w-]+\.)+([a-zA-Z]{2,}|한국))(:\d+)?([/?#]|$)")
 _EMPTY_WORD = re.compile(
     r"www\d*|m|web|site|home|main|index|default|list|lists|view|page|pages|front|portal|user|cop|ex|common"
     r"|ko|kor|kr|korean|en|eng|html?|bbs|board|brd|select|sub|subview|contents?|article|artcl|api|do",

@@ -12,7 +12,6 @@ from webwatch.config import checks
 from webwatch.config.errors import Problem, quoted, suggestion
 from webwatch.config.schema import (
     ALL_SITES,
-    PLACEHOLDER,
     Alert,
     Cluster,
     Config,
@@ -41,7 +40,7 @@ _REQUIRED = {
     "alerts": ("to", 'to = "${SLACK_URL}"'),
     "streams": ("network", 'network = "mastodon"'),
 }
-_ENCODED_PLACEHOLDER = re.compile(r"(\$|%24)(\{|%7B)\w+(\}|%7D)", re.IGNORECASE)
+_ANY_PLACEHOLDER = re.compile(r"(\$|%24)(\{|%7B)\w+(\}|%7D)", re.IGNORECASE)
 
 
 def validate(data: Table, path: Path | None) -> tuple[Config, list[Problem]]:
@@ -86,6 +85,11 @@ def keys(kind: type[Struct]) -> dict[str, Any]:
     return {field.name: field.type for field in structs.fields(kind) if field.name != "name"}
 
 
+def has_placeholder(value: object) -> bool:
+    """Whether it holds `${NAME}`, even percent-encoded."""
+    return bool(_ANY_PLACEHOLDER.search(str(value)))
+
+
 class _Reader:
     """Gives the values that are right, and keeps a problem for each that is not."""
 
@@ -122,7 +126,7 @@ class _Reader:
             check = checks.CHECKS.get(f"{section}.{key}") or checks.CHECKS.get(key)
             if not wrong and check and value != "":
                 wrong = check(value)
-            if not wrong and table.get("from_web") and _ENCODED_PLACEHOLDER.search(str(value)):
+            if not wrong and table.get("from_web") and has_placeholder(value):
                 wrong = "${NAME} cannot be entered on the web page; write it in the file, without from_web"
             if wrong:
                 self.problems.append(Problem(wrong, section, name, key))
@@ -171,7 +175,7 @@ def _without_secrets(defaults: Site) -> Site:
         **{
             key: value
             for key, value in structs.asdict(defaults).items()
-            if key not in private and not PLACEHOLDER.search(str(value))
+            if key not in private and not has_placeholder(value)
         }
     )
 

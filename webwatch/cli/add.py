@@ -1,0 +1,45 @@
+"""`webwatch add`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from webwatch.cli.terminal import plain
+from webwatch.config import edit
+from webwatch.config.load import load
+
+
+@click.command()
+@click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@click.option("--name", help="The site's name. Several addresses under one name are one site.")
+@click.option("--depth", type=int, help="Follow links this many hops; 0 reads the page alone.")
+@click.option("--backfill", type=int, help="List pages to collect on the first visit.")
+@click.option("--select", multiple=True, metavar="CSS", help="Watch only this. Can be repeated.")
+@click.option("--ignore", multiple=True, metavar="CSS", help="Never report this. Can be repeated.")
+@click.option("--keyword", "keywords", multiple=True, help="Keep only pages with one of these words.")
+@click.option("--every", metavar="90m", help="Check at this interval under `webwatch serve`.")
+@click.option("--cron", metavar="'0 9 * * *'", help="Check at these times under `webwatch serve`.")
+@click.option("--delay", type=float, help="Seconds between requests.")
+@click.option("--encoding", help="Overrule the encoding that the site declares.")
+@click.option("--timezone", help="The zone of the site's dates.")
+@click.option("--render", is_flag=True, default=None, help="Run the page's scripts in a browser.")
+def command(urls: tuple[str, ...], name: str | None, **options: Any) -> None:
+    """Add a site for each address to the configuration."""
+    keys = {key: value for key, value in options.items() if value not in (None, ())}
+    sites = [{"url": urls, "name": name}] if name else [{"url": url} for url in urls]
+    if add([site | keys for site in sites]):
+        click.echo("Check now with `webwatch crawl`, or keep watching with `webwatch serve`.")
+
+
+def add(tables: Sequence[dict[str, Any]], *, rename: bool = False) -> int:
+    """Add the sites, say what became of each, and return how many were new."""
+    config = load()
+    known = set(config.sites)
+    for name in edit.add_sites(config.path, tables, rename=rename):
+        if name in known:
+            click.echo(f"Already watching {plain(name)}")
+        else:
+            click.echo(f"Added {click.style(plain(name), bold=True)}")
+        known.add(name)
+    return len(known) - len(config.sites)

@@ -1,0 +1,60 @@
+"""What the commands share in writing to a terminal. Text from pages goes out as text, never as codes."""
+
+import json
+import re
+import sys
+import time
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+PIPE_WIDTH = 120
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNITS = (("d", 86400), ("h", 3600), ("min", 60))
+
+
+def plain(text: str) -> str:
+    """On one line, without the codes that would move the cursor, recolour or reorder what is shown."""
+    return _CONTROL.sub(" ", text)
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A Rich console that reads no markup or emoji codes. Pass text from pages through `plain` first."""
+    from rich.console import Console
+
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal:
+        made.width = max(made.width, PIPE_WIDTH)
+    return made
+
+
+def print_json(objects: Iterable[Any]) -> None:
+    """One a line, in UTF-8 whatever the locale."""
+    for value in objects:
+        line = _CONTROL.sub(lambda code: f"\\u{ord(code[0]):04x}", json.dumps(value, ensure_ascii=False))
+        sys.stdout.buffer.write(line.encode() + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def relative(moment: float, now: float | None = None) -> str:
+    """`3 min ago`, `in 2 h`."""
+    seconds = (time.time() if now is None else now) - moment
+    for unit, size in _UNITS:
+        if abs(seconds) >= size:
+            length = f"{round(abs(seconds) / size)} {unit}"
+            return f"{length} ago" if seconds > 0 else f"in {length}"
+    return "just now" if seconds >= 0 else "now"
+
+
+def local(moment: float | str, timezone: str) -> str:
+    """Seconds since the epoch, or ISO 8601 with an offset, as the date and time in that zone."""
+    seconds = datetime.fromisoformat(moment).timestamp() if isinstance(moment, str) else moment
+    return f"{datetime.fromtimestamp(seconds, ZoneInfo(timezone)):%Y-%m-%d %H:%M}"

@@ -1,0 +1,1 @@
+"""Lists of sites kept elsewhere: plain lines, CSV, OPML and urlwatch's jobs."""
