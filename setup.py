@@ -27,17 +27,15 @@ def configuration() -> str:
     """The checked configuration, without its comments, where an old password may linger."""
     import tomlkit
 
-    from webwatch.config.credentials import has_password, literal_credentials
+    from webwatch.config.credentials import literal_credentials, passwords
     from webwatch.config.load import ConfigError, load, location, read, tables
 
-    load()
-    data = tables(read(location()), location())
-    if problems := list(literal_credentials(data)):
+    if problems := literal_credentials(load()):
         raise ConfigError.at(location(), problems)
     for file in [Path("webwatch/settings.py"), *Path("webwatch/spiders").rglob("*.py")]:
-        if has_password(read(file)):
+        if passwords(read(file)):
             raise ConfigError(f"{file}: an address holds a password; read it from the environment instead")
-    return tomlkit.dumps(data)
+    return tomlkit.dumps(tables(read(location()), location()))
 
 
 setup(cmdclass={"bdist_egg": EggWithConfiguration}, zip_safe=True)

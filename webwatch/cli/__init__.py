@@ -1,5 +1,7 @@
 """The `webwatch` command. Each subcommand is the `command` of one module, imported only when it is run."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -49,10 +51,14 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except WebwatchError as error:
-            raise click.ClickException(str(error)) from None
+            from webwatch.cli.terminal import plain
+
+            raise click.ClickException("\n".join(map(plain, str(error).split("\n")))) from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="webwatch")
 def main() -> None:
     """Watch notice boards, news sites and pages, and say what is new or edited."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A page can hold characters that the locale lacks.

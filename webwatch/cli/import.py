@@ -16,7 +16,7 @@ def command(file: BinaryIO) -> None:
     try:
         found = read_sites(file.read(MAX_BYTES + 1))
     except ListError as error:
-        raise ListError(plain(f"{file.name}: {error}")) from None
+        raise ListError(f"{file.name}: {error}") from None
     added = add(found.tables, rename=True)
     for note in found.notes:
         click.secho(plain(f"{file.name}: {note}"), fg="yellow", err=True)

@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 if TYPE_CHECKING:
     from rich.console import Console
 
+NO_SITES = "No sites yet. Add one with `webwatch add URL`, or try `webwatch demo`."
 PIPE_WIDTH = 120
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))

@@ -1,71 +1,86 @@
-"""Credentials written out in the configuration, which an egg would carry to every Scrapyd node."""
+"""Credentials that are written out in the configuration: kept out of eggs, and masked on the web page."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from webwatch.config.errors import Problem
-from webwatch.config.schema import PLACEHOLDER
+from webwatch.config.schema import PLACEHOLDER, Config
 
+_KEYS = ("url", "post_url", "proxy", "body", "headers", "cookies", "to", "token", "password", "nodes")
 _REMEDY = "holds a credential; write ${NAME} in its place, and set NAME in Scrapyd's environment"
 _SECRET_NAME = re.compile(
     r"pass(word|wd)?$|pwd?$|secret|token|(api|service|access|private|app|crtfc|subscription)[-_]?key"
-    r"|auth(orization|[-_]?key)?$|sess(ion)?[-_]?(id)?$|^sid$|cookie|signature|credential",
+    r"|auth(orization|[-_]?key)?$|sess(ion)?[-_]?(id)?$|cookie|signature|credential",
     re.IGNORECASE,
 )
-_PASSWORD_IN_ADDRESS = re.compile(r"://[^\s/@:\"']*:[^\s/@\"']+@")
+_PASSWORD = re.compile(r"://[^\s/@:\"']*:([^\s/\"']+)@")
 _FIELD = re.compile(r"""(?<![\w-])([\w-]+)(?:=|"\s*:\s*")([^\s&;#"]+)""")
 _RANDOM = re.compile(r"(?<![^\W_])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20,}", re.IGNORECASE)
-_AUTH_SCHEME = re.compile(r"^(bearer|basic|token)\s*", re.IGNORECASE)
+_AUTH_SCHEME = re.compile(r"^(bearer|basic|token)\s+", re.IGNORECASE)
 _OPEN_CHANNEL = re.compile(r"(json|xml|form|mailto)s?://")
 
 
-def literal_credentials(data: dict[str, Any]) -> Iterator[Problem]:
-    """Where the tables of a valid configuration hold one. The value is never quoted."""
-    for section, content in data.items():
-        if section in ("defaults", "serve", "cluster"):
-            content = {"": content}
-        elif section not in ("sites", "alerts", "streams"):
-            continue
-        for name, table in content.items():
-            for key, value in table.items():
-                if any(_is_credential(key, item) for item in (value if isinstance(value, list) else [value])):
-                    yield Problem(_REMEDY, section, name, key)
+def literals(config: Config) -> set[str]:
+    """The credentials themselves."""
+    return {secret for _, secret in _located(config)}
 
 
-def has_password(text: str) -> bool:
-    """Whether an address in the text has a password before its host."""
-    return bool(_PASSWORD_IN_ADDRESS.search(PLACEHOLDER.sub("", text)))
+def literal_credentials(config: Config) -> list[Problem]:
+    """Where each is first written. The value is never quoted."""
+    places: dict[str, Problem] = {}
+    for place, secret in _located(config):
+        places.setdefault(secret, place)
+    return list(dict.fromkeys(places.values()))
 
 
-def _is_credential(key: str, value: Any) -> bool:
+def passwords(text: str) -> list[str]:
+    """Those that stand before the host of an address in the text."""
+    return [found for found in _PASSWORD.findall(text) if _literal(found)]
+
+
+def _located(config: Config) -> Iterator[tuple[Problem, str]]:
+    for section in ("defaults", "sites", "alerts", "streams", "serve", "cluster"):
+        content = getattr(config, section)
+        for name, table in content.items() if isinstance(content, dict) else [("", content)]:
+            for key in _KEYS:
+                if value := getattr(table, key, None):
+                    for item in value if isinstance(value, tuple) else [value]:
+                        for secret in _secrets(key, item):
+                            yield Problem(_REMEDY, section, name, key), secret
+
+
+def _secrets(key: str, value: Any) -> list[str]:
     match key:
         case "password" | "token":
-            return bool(PLACEHOLDER.sub("", value))
-        case "cookies":
-            return any(_is_secret_field(name, text) or _is_random(text) for name, text in value.items())
+            return [value] if _literal(value) else []
         case "headers":
-            return any(_is_secret_field(name, text) or has_password(text) for name, text in value.items())
+            return [secret for name, text in value.items() for secret in _field(name, text) + passwords(text)]
+        case "cookies":
+            return [secret for name, text in value.items() for secret in _field(name, text) + _random(text)]
         case "to":
             # Most services' addresses are a token and little else.
             whole = not _OPEN_CHANNEL.match(value) and not PLACEHOLDER.search(value)
-            return whole or _in_address(value) or _is_random(value)
-        case "url" | "post_url" | "proxy" | "nodes" | "body":
-            return _in_address(value)
-    return False
+            return [value] * whole + _in_address(value) + _random(value)
+    return _in_address(value)
 
 
-def _in_address(text: str) -> bool:
-    return has_password(text) or any(_is_secret_field(name, value) for name, value in _FIELD.findall(text))
+def _in_address(text: str) -> list[str]:
+    return passwords(text) + [
+        secret for name, value in _FIELD.findall(text) for secret in _field(name, value)
+    ]
 
 
-def _is_secret_field(name: str, value: str) -> bool:
+def _field(name: str, value: str) -> list[str]:
     """Boards name their menus `key=123`, so a plain key is a credential only if it looks random."""
-    literal = _AUTH_SCHEME.sub("", PLACEHOLDER.sub("", value))
-    if PLACEHOLDER.search(value) or (name.lower().endswith("key") and not _SECRET_NAME.search(name)):
-        return _is_random(value)
-    return bool(literal and _SECRET_NAME.search(name))
+    if _SECRET_NAME.search(name) and not PLACEHOLDER.search(value):
+        return [_AUTH_SCHEME.sub("", value)] if value else []
+    return _random(value) if _SECRET_NAME.search(name) or name.lower().endswith("key") else []
 
 
-def _is_random(text: str) -> bool:
-    return bool(_RANDOM.search(PLACEHOLDER.sub("", text)))
+def _random(text: str) -> list[str]:
+    return _RANDOM.findall(_literal(text))
+
+
+def _literal(text: str) -> str:
+    return PLACEHOLDER.sub(" ", text).strip()

@@ -57,5 +57,11 @@ def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     return otherwise or "use one of " + ", ".join(spelt.values())
 
 
+def unknown_site(name: str, sites: Iterable[str]) -> ConfigError:
+    return ConfigError(
+        f"There is no site {quoted(name)}; {suggestion(name, sites, '`webwatch status` lists them')}"
+    )
+
+
 def _bare(key: str) -> str:
     return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else quoted(key)

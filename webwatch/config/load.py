@@ -17,6 +17,9 @@ FILE_NAME = "webwatch.toml"
 MAX_BYTES = 50_000_000
 
 _SYNTAX_REMEDIES = {
+    r"\r.": "save the file with Unix or Windows line ends",
+    "^```": "remove this line",
+    "^[^\"'#]*[\xa0\u3000\u200b]": "the line has an unusual space; type it again",
     "[“”‘’]": 'use straight quotes (") in place of curly ones',
     r"^\s*\[[^\"'#]*([^\x00-\x7f]|\w \w)": 'put a name with Korean or spaces in quotes: [sites."이름"]',
     r"^[^\"'=#]*[^\x00-\x7f][^\"'=]*=": 'put a Korean key in quotes: "이름" = "value"',

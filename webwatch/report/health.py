@@ -64,6 +64,11 @@ def last_runs(store: Store, limit: int) -> list[Run]:
     return list(store.scan(Run, order="started", reverse=True, limit=limit))
 
 
+def exported_run(run: Run) -> dict[str, Any]:
+    times = {"started": timestamp(run.started), "finished": timestamp(run.finished) if run.finished else None}
+    return {name: value for name, value in structs.asdict(run).items() if name != "version"} | times
+
+
 def judge(
     site: Site, state: SiteState | None, plan: Plan | None, lease: Lease | None, now: float
 ) -> SiteHealth:

@@ -1,5 +1,6 @@
 """From a file's bytes to tables for `config.edit.add_sites`, naming whatever is left behind."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -44,7 +45,8 @@ def _text(data: bytes) -> str:
         raise ListError(f"larger than the limit of {MAX_BYTES:,} bytes; split it")
     if data.startswith(_WORKBOOK):
         raise ListError("this is a workbook or an archive; save the sheet as CSV")
-    if (text := from_bytes(data, cp_isolation=["utf_8", "cp949", "utf_16"], threshold=1).best()) is None:
+    readings = from_bytes(data, cp_isolation=["utf_8", "cp949", "utf_16"], threshold=math.inf)
+    if (text := min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)) is None:
         raise ListError("not text in UTF-8, UTF-16 or CP949; save it as UTF-8")
     return re.sub(r"\r+\n?", "\n", unicodedata.normalize("NFC", str(text).replace("\ufeff", "")))
 

@@ -1,0 +1,122 @@
+"""`webwatch status`."""
+
+import shutil
+import textwrap
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+import click
+from rich.cells import cell_len
+
+from webwatch.cli.terminal import NO_SITES, counted, local, plain, print_json, relative
+from webwatch.config.errors import unknown_site
+from webwatch.config.load import load
+from webwatch.model.state import Run
+from webwatch.report.health import Health, SiteHealth, exported_run, last_runs, site_health
+from webwatch.store.connect import connect
+
+RUNS_SHOWN = 3
+RUNS_LISTED = 20
+MAX_NAME_WIDTH = 36
+_LOOKS = {
+    Health.FAILING: ("✗", "red"),
+    Health.OVERDUE: ("!", "yellow"),
+    Health.WAITING: ("…", "blue"),
+    Health.OK: ("✓", "green"),
+    Health.PAUSED: ("-", "bright_black"),
+}
+
+
+@click.command()
+@click.argument("sites", metavar="[SITE]...", nargs=-1)
+@click.option("--runs", is_flag=True, help="Show only the last crawls.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object a line: sites, or with --runs, crawls."
+)
+def command(sites: tuple[str, ...], runs: bool, as_json: bool) -> None:
+    """Show each site's health, its last and next check, and the last crawls."""
+    config, now = load(), time.time()
+    for site in sites:
+        if site not in config.sites:
+            raise unknown_site(site, config.sites)
+    if not config.sites and not runs:
+        click.echo(NO_SITES, err=as_json)
+        return
+    with closing(connect(config)) as store:
+        healths = [] if runs else site_health(store, config, now, list(sites) or None)
+        crawls = last_runs(store, RUNS_LISTED if runs else RUNS_SHOWN)
+        location = store.location
+    if as_json:
+        print_json(map(exported_run, crawls) if runs else (site.exported() for site in healths))
+        return
+    parts = [
+        _sites(healths, now),
+        _runs(crawls, config.defaults.timezone),
+        [click.style(f"Store: {location}", dim=True)],
+    ]
+    click.echo("\n\n".join(filter(None, map("\n".join, parts))))
+
+
+def _sites(healths: Sequence[SiteHealth], now: float) -> Iterator[str]:
+    """Those that need attention come last, where a long list leaves them in view."""
+    if not healths:
+        return
+    width = max(4, min(MAX_NAME_WIDTH, max(cell_len(site.site) for site in healths)))
+    order = list(Health)
+    yield click.style(_row("  " + _padded("SITE", width), "HEALTH  ", "CHECKED", "CHANGED", "NEXT"), dim=True)
+    for site in sorted(healths, key=lambda site: (-order.index(site.health), bool(site.notes))):
+        mark, colour = _LOOKS[site.health]
+        times = [relative(moment, now) if moment else "-" for moment in (site.last_check, site.last_change)]
+        following = (
+            "checking" if site.checking else relative(site.next_check, now) if site.next_check else "-"
+        )
+        name = f"{click.style(mark, colour)} {_padded(site.site, width)}"
+        yield _row(name, click.style(site.health.ljust(8), colour), *times, following)
+        if error := _explained(site):
+            yield from _indented(error, colour)
+        for note in site.notes:
+            yield from _indented(note, "yellow")
+    counts = Counter(site.health for site in healths)
+    tally = (
+        click.style(f"{counts[health]:,} {health}", _LOOKS[health][1]) for health in Health if counts[health]
+    )
+    yield f"\n{counted(len(healths), 'site')}: {', '.join(tally)}"
+
+
+def _explained(site: SiteHealth) -> str:
+    if site.health == Health.OVERDUE and not site.error:
+        return "Its planned check did not happen. Is `webwatch serve` running?"
+    return site.error + (f" ({site.failures} checks in a row)" if site.failures > 1 else "")
+
+
+def _runs(runs: Sequence[Run], timezone: str) -> Iterator[str]:
+    yield click.style("LAST CRAWLS", dim=True) if runs else "No crawl yet. Start one with `webwatch crawl`."
+    for run in runs:
+        account = "not finished"
+        if run.finished:
+            counts = [
+                counted(run.sites, "site"),
+                counted(run.checked, "page"),
+                counted(run.changes, "change"),
+            ]
+            failed = [click.style(f"{run.failed:,} failed", "red")] * bool(run.failed)
+            account = f"{', '.join(counts + failed)} in {run.finished - run.started:,.1f} s"
+        yield f"  {local(run.started, timezone)}  {account}  {click.style(plain(run.node), dim=True)}"
+        if run.error:
+            yield from _indented(run.error, "red")
+
+
+def _row(name: str, health: str, checked: str, changed: str, following: str) -> str:
+    return f"{name}  {health}  {checked:<11} {changed:<11} {following}"
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - cell_len(text))
+
+
+def _indented(text: str, colour: str) -> Iterator[str]:
+    width = max(shutil.get_terminal_size().columns - 4, 30)
+    for line in textwrap.wrap(plain(text), width, break_long_words=False, break_on_hyphens=False):
+        yield click.style(f"    {line}", colour)
