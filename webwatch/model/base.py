@@ -16,6 +16,7 @@ class Record(Struct, kw_only=True, omit_defaults=True):
 
     table: ClassVar[str]
     indexes: ClassVar[tuple[tuple[str, ...], ...]] = ()
+    """The most selective first: a scan uses the first whose fields it all filters or orders by."""
 
     id: str
     version: int = 0
@@ -28,6 +29,9 @@ class Body(Record, kw_only=True):
     table = "bodies"
 
     data: bytes
+    url: str = ""
+    type: str = ""
+    encoding: str = ""
 
 
 class Count(Record, kw_only=True):

@@ -29,7 +29,15 @@ class Change(Record, kw_only=True):
     """One event on one page or post."""
 
     table = "changes"
-    indexes = (("kind", "detected"), ("site", "detected"), ("page", "detected"), ("detected",))
+    indexes = (
+        ("page", "detected"),
+        ("site", "kind", "detected"),
+        ("kind", "read", "subjects", "detected"),
+        ("kind", "subjects", "detected"),
+        ("kind", "read", "detected"),
+        ("kind", "detected"),
+        ("detected",),
+    )
 
     site: str
     page: str

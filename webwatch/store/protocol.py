@@ -4,6 +4,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from webwatch.model.base import Record, WebwatchError
+from webwatch.model.search import Entry, Terms
+
+FORMAT = 1
+"""The version of the stored layout. A store with a higher one is refused."""
 
 R = TypeVar("R", bound=Record)
 Value = str | int | float | bool
@@ -13,6 +17,14 @@ Where = Mapping[str, Value | list[str]]
 
 class StoreError(WebwatchError):
     """The store is unreachable, damaged, full or of a newer format."""
+
+
+def check_format(found: int, location: str) -> None:
+    if found > FORMAT:
+        raise StoreError(
+            f"{location} was written by a newer webwatch (format {found}; this one reads up to {FORMAT}). "
+            "It was left untouched: upgrade webwatch."
+        )
 
 
 class Store(Protocol):
@@ -53,10 +65,27 @@ class Store(Protocol):
         start: Value | None = None,
         stop: Value | None = None,
         reverse: bool = False,
+        after: tuple[Value, str] | None = None,
         limit: int | None = None,
     ) -> Iterator[R]:
-        """Stream the records with `start <= order < stop`, by `order` then id. Writing meanwhile is safe."""
+        """Stream the records with `start <= order < stop`, by `order` then id.
+
+        `after` is the `order` value and the id of the last record of the previous page.
+        Writing meanwhile is safe, though a record that is moved further along the order may come again.
+        """
 
     def count(self, kind: type[R], where: Where | None = None) -> int: ...
+
+    def index(self, entries: Sequence[Entry]) -> None:
+        """Write each to the search index, unless a later revision of it is there."""
+
+    def find(self, terms: Terms, start: int, stop: int, limit: int) -> list[tuple[int, str]]:
+        """The key and id of entries that have the terms and `start <= key < stop`, highest key first.
+
+        Where keys clash, a back end may return them equal, or move one within its second.
+        """
+
+    def entries(self, ids: Collection[str]) -> dict[str, Entry]:
+        """Read entries back, without their terms."""
 
     def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""The timeline-keyword (TK) index and the query language."""

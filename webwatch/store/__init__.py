@@ -1,0 +1,1 @@
+"""Storage: one small protocol, on SQLite or MongoDB."""

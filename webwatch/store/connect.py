@@ -1,0 +1,30 @@
+"""Which store a project uses."""
+
+import os
+from pathlib import Path
+
+from webwatch.config.schema import Config
+from webwatch.store.protocol import Store
+
+
+def connect(config: Config, mongo_uri: str | None = None) -> Store:
+    """MongoDB if it is named here or in `MONGO_URI`, and then never anything else. Otherwise SQLite."""
+    if uri := (mongo_uri or os.environ.get("MONGO_URI", "")).strip():
+        from webwatch.store.mongodb import MongoStore
+
+        return MongoStore(uri)
+
+    from webwatch.store.sqlite import SqliteStore
+
+    return SqliteStore(sqlite_path(config))
+
+
+def sqlite_path(config: Config) -> Path:
+    """Beside the configuration or, when that has no file, in `WEBWATCH_DATA` or the user's data folder."""
+    if config.path:
+        return config.path.parent / "webwatch.db"
+
+    from platformdirs import user_data_dir
+
+    folder = os.environ.get("WEBWATCH_DATA") or user_data_dir("webwatch", appauthor=False)
+    return Path(folder).expanduser() / "webwatch.db"

@@ -1,0 +1,150 @@
+"""The store on MongoDB. Every write names one `_id`, so any collection can be sharded on its hash."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+from pymongo import InsertOne, ReplaceOne, UpdateOne
+
+from webwatch.model.base import Count
+from webwatch.model.search import Entry, Terms
+from webwatch.store import mongodb_index
+from webwatch.store.mongodb_server import Document, Server, write
+from webwatch.store.mongodb_tables import Table, key_of
+from webwatch.store.protocol import R, Value, Where
+from webwatch.store.records import by_kind, distinct
+
+SWAPS_REMEMBERED = 8
+
+
+class MongoStore:
+    def __init__(self, uri: str) -> None:
+        self._server = Server(uri)
+        self.location = self._server.location
+
+    def get(self, kind: type[R], ids: Collection[str]) -> dict[str, R]:
+        with self._server.explained():
+            table = Table(self._server, kind)
+            records = map(table.record, table.documents(ids))
+            return {record.id: record for record in records if record is not None}
+
+    def insert(self, records: Sequence[R]) -> set[str]:
+        written: set[str] = set()
+        with self._server.explained():
+            for kind, group in by_kind(records).items():
+                table, group = Table(self._server, kind), distinct(group)
+                with table.writing(group) as fields:
+                    documents = [{"_id": r.id} | each for r, each in zip(group, fields, strict=True)]
+                    _, refused = write(table.collection, [InsertOne(each) for each in documents])
+                    written.update(record.id for at, record in enumerate(group) if at not in refused)
+                    written |= _replace_damaged(table, {group[at].id: fields[at] for at in refused})
+        return written
+
+    def put(self, records: Sequence[R]) -> None:
+        with self._server.explained():
+            for kind, group in by_kind(records).items():
+                table, group = Table(self._server, kind), distinct(group[::-1])
+                with table.writing(group) as fields:
+                    pairs = zip(group, fields, strict=True)
+                    write(table.collection, [ReplaceOne({"_id": r.id}, each, True) for r, each in pairs])
+
+    def swap(self, records: Sequence[R]) -> set[str]:
+        written: set[str] = set()
+        with self._server.explained():
+            for kind, group in by_kind(records).items():
+                group = distinct(group)
+                won = _swap(Table(self._server, kind), group)
+                for record in group:
+                    record.version += record.id in won
+                written |= won
+        return written
+
+    def increment(self, amounts: Mapping[str, int]) -> None:
+        updates = [UpdateOne({"_id": id}, {"$inc": {"value": n}}, upsert=True) for id, n in amounts.items()]
+        with self._server.explained():
+            write(Table(self._server, Count).collection, updates)
+
+    def delete(self, kind: type[R], ids: Collection[str]) -> None:
+        with self._server.explained():
+            Table(self._server, kind).delete(ids)
+
+    def scan(
+        self,
+        kind: type[R],
+        where: Where | None = None,
+        *,
+        order: str = "id",
+        start: Value | None = None,
+        stop: Value | None = None,
+        reverse: bool = False,
+        after: tuple[Value, str] | None = None,
+        limit: int | None = None,
+    ) -> Iterator[R]:
+        if limit == 0:
+            return
+        with self._server.explained():
+            table, key = Table(self._server, kind), key_of(order)
+            selection, hint = table.selection(where or {}, order)
+            tests = [selection]
+            tests += [{key: {test: at}} for test, at in (("$gte", start), ("$lt", stop)) if at is not None]
+            if after:
+                (value, id), past, before = after, *(("$lte", "$gte") if reverse else ("$gte", "$lte"))
+                tests += [{key: {past: value}}, {"$nor": [{"$and": [{key: value}, {"_id": {before: id}}]}]}]
+            sort = list(dict.fromkeys((key, "_id"), -1 if reverse else 1).items())
+            options = {"sort": sort, "limit": limit or 0, "batch_size": 1000, "allow_disk_use": True} | hint
+            with table.collection.find({"$and": tests}, **options) as cursor:
+                yield from (record for record in map(table.record, cursor) if record is not None)
+
+    def count(self, kind: type[R], where: Where | None = None) -> int:
+        with self._server.explained():
+            table = Table(self._server, kind)
+            selection, hint = table.selection(where or {})
+            return table.collection.count_documents(selection, **hint if where else {"hint": "_id_"})
+
+    def index(self, entries: Sequence[Entry]) -> None:
+        with self._server.explained():
+            mongodb_index.put(self._server, entries)
+
+    def find(self, terms: Terms, start: int, stop: int, limit: int) -> list[tuple[int, str]]:
+        with self._server.explained():
+            return mongodb_index.find(self._server, terms, start, stop, limit)
+
+    def entries(self, ids: Collection[str]) -> dict[str, Entry]:
+        with self._server.explained():
+            return mongodb_index.read(self._server, ids)
+
+    def close(self) -> None:
+        self._server.close()
+
+
+def _swap(table: Table[R], records: list[R]) -> set[str]:
+    """A batch reports only how many of its writes matched, so each leaves a token that tells which."""
+    token = os.urandom(6).hex()
+    with table.writing([replace(record, version=record.version + 1) for record in records]) as fields:
+        updates = []
+        for record, each in zip(records, fields, strict=True):
+            update: dict[str, Any] = {
+                "$set": each,
+                "$push": {"_swaps": {"$each": [token], "$slice": -SWAPS_REMEMBERED}},
+            }
+            if "_parts" not in each:
+                update["$unset"] = {"_parts": ""}
+            version = record.version or {"$in": [0, None]}
+            updates.append(UpdateOne({"_id": record.id, "version": version}, update, not record.version))
+        done, refused = write(table.collection, updates)
+        won = {record.id for at, record in enumerate(records) if at not in refused}
+        if done < len(won):
+            won = {each["_id"] for each in table.documents(won, "_swaps") if token in each.get("_swaps", ())}
+        return won | _replace_damaged(table, {records[at].id: fields[at] for at in refused})
+
+
+def _replace_damaged(table: Table[R], fields: dict[str, Document]) -> set[str]:
+    """Write over those that do not decode, and so count as absent, unless another writer is first."""
+    replaced = set()
+    for stored in table.documents(fields):
+        if table.record(stored) is None:
+            unchanged = {"_id": stored["_id"], "$expr": {"$eq": ["$$ROOT", {"$literal": stored}]}}
+            if table.collection.replace_one(unchanged, fields[stored["_id"]]).matched_count:
+                replaced.add(stored["_id"])
+    return replaced
