@@ -1,0 +1,1 @@
+"""What a click handler would request, worked out from its source."""

@@ -1,0 +1,1 @@
+"""Finding the lists of posts on a page, with no selectors."""

@@ -1,0 +1,111 @@
+"""The things on a page that can be clicked, as candidates for a post's link."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from selectolax.lexbor import LexborNode
+
+from webwatch.pages.scripts import handler_of, href_of, token_of
+
+_CLICKABLE = (
+    "a, [onclick], [data-href], [data-url], td input[type=submit], tr[data-id], tr[data-idx], tr[data-seq]"
+)
+TITLE_CLASS = re.compile(r"tit|subj|sbj|headline|heading", re.IGNORECASE)
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_FILE_NAME = re.compile(r"\.(?:hwpx?|pdf|docx?|xlsx?|pptx?|zip|jpe?g|png|txt)\b", re.IGNORECASE)
+_SLUG = re.compile(r"[^/?]*[^\W\d][-_][^\W\d][^/?_-]*[-_][^/?_-]+[-_][^/?]|(?:%[0-9A-Fa-f]{2}){9}")
+_POST_WORD = re.compile(
+    r"view|read|detail|show|artic|artcl|ntt|wr_id|srl|idx|seq|[?&](?:u?id|no|num|p)=\d|/\d+/?(?:\?|$)",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Click:
+    node: LexborNode
+    order: int
+    text: str
+    weight: int
+    """How much it looks like a title, from 0."""
+
+    @cached_property
+    def href(self) -> str:
+        return href_of(self.node)
+
+    @cached_property
+    def token(self) -> str:
+        return token_of(self.node)
+
+    @cached_property
+    def target(self) -> str:
+        """Equal for two clicks that lead to the same post."""
+        return self.href.partition("#comment")[0] + self.token
+
+    @cached_property
+    def has_slug(self) -> bool:
+        return any(_SLUG.match(part) for part in self.href.partition("?")[0][-300:].split("/"))
+
+    @cached_property
+    def shape(self) -> str:
+        """Equal for the links that one template writes."""
+        if not self.href:
+            return handler_of(self.node).partition("(")[0] + "()"
+        if self.has_slug:
+            return "slug"
+        path, _, query = self.href.partition("?")
+        path = re.sub(r"(?<=/)[^/.]*\d[^/.]*|\d+|;.*", "", path)
+        return path + "?" + "&".join(field.partition("=")[0] for field in query.split("&")[:2])
+
+    @property
+    def has_id(self) -> bool:
+        path = re.sub(r"^(?:\w+:)?//[^/]*|%..", "", self.href)
+        return bool(self.token or self.has_slug or re.search(r"\d", path))
+
+    @property
+    def names_a_post(self) -> bool:
+        return self.has_id and bool(_POST_WORD.search(self.href or handler_of(self.node)))
+
+    @property
+    def names_a_file(self) -> bool:
+        return bool(_FILE_NAME.search(self.text))
+
+
+def width(text: str) -> int:
+    """A length that is fair across scripts: a Hangul syllable counts two."""
+    return (len(text) + len(text.encode(errors="replace"))) // 2
+
+
+def find_clicks(root: LexborNode) -> list[Click]:
+    """In the page's order."""
+    clicks = []
+    for node in {node.mem_id: node for node in root.css(_CLICKABLE)}.values():
+        text = " ".join(node.text().split())
+        if not text:
+            attrs = node.attrs
+            text = attrs.get("aria-label") or attrs.get("value") or ""
+        clicks.append(Click(node, len(clicks), text, _weight(node, text)))
+    return clicks
+
+
+def _weight(node: LexborNode, text: str) -> int:
+    if not text or text.strip("[]() ").isdigit():
+        return 0
+    weight = min(width(text), 60)
+    if weight < 8:
+        return weight
+    if _FILE_NAME.search(text):
+        return 3
+    return weight if node.tag == "a" else weight // 2
+
+
+def is_titled(click: Click) -> bool:
+    """Whether the markup around or inside a click calls it a title."""
+    node: LexborNode | None = click.node
+    for _ in range(3):
+        if node is None or node.tag in ("tr", "li"):
+            break
+        if node.tag in HEADINGS or TITLE_CLASS.search(node.attrs.get("class") or ""):
+            return True
+        node = node.parent
+    return click.node.css_first("h2, h3, h4, h5") is not None

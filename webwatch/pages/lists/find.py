@@ -1,0 +1,35 @@
+"""A page's lists of posts."""
+
+from webwatch.pages.listing import Listing, PostList
+from webwatch.pages.lists.choose import choose_lists
+from webwatch.pages.lists.clicks import find_clicks
+from webwatch.pages.lists.empty import says_empty
+from webwatch.pages.lists.paging import next_page
+from webwatch.pages.lists.regions import Regions
+from webwatch.pages.lists.rows import make_rows, selected_rows
+from webwatch.pages.markup import Markup
+
+
+def read_lists(markup: Markup) -> Listing:
+    body = markup.dom.body
+    if body is None:
+        return Listing()
+    clicks, regions = find_clicks(body), Regions(markup)
+    found = (
+        selected_rows(markup, clicks, regions)
+        if "row" in markup.site.fields
+        else choose_lists(markup, clicks, regions)
+    )
+    lists = [posts for candidate in found if (posts := make_rows(markup, candidate)).rows]
+    if not lists:
+        return Listing(says_empty=says_empty(markup))
+    _repeat_first_showing(lists)
+    return Listing(lists, next_page(markup, clicks, found[0].entries))
+
+
+def _repeat_first_showing(lists: list[PostList]) -> None:
+    """A post that a later list shows again, as a copy for phones does, reads as it did the first time."""
+    first = {}
+    for posts in lists:
+        posts.rows = [first.get((row.link, row.token, row.title[:4]), row) for row in posts.rows]
+        first |= {(row.link, row.token, row.title[:4]): row for row in posts.rows if row.link or row.token}

@@ -1,0 +1,66 @@
+"""What a table's column heads say about its cells."""
+
+import re
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborNode
+
+from webwatch.pages.lists.lines import read_lines
+
+POSTED = re.compile(
+    r"등록|작성|게시일|공고일|공지일|배포일|발행|입력|날짜|^일자|^date|posted|publi", re.IGNORECASE
+)
+NOT_POSTED = re.compile(
+    r"기간|마감|종료|기한|시작|접수|개찰|행사|deadline|due\b|clos|until|period", re.IGNORECASE
+)
+_TITLE = re.compile(
+    r"제목|(?:공고|사업|과제|입찰|공사|자료|보고서|행사|채용|모집|용역)명|^건명|^subject$|^title$", re.I
+)
+_NUMBER = re.compile(r"(?:글|게시)?번호|순번|연번|no\.?|num(?:ber)?|#", re.IGNORECASE)
+_CATEGORY = re.compile(r"분류|구분|분야|유형|카테고리|말머리|category", re.IGNORECASE)
+
+
+@dataclass
+class Heads:
+    names: dict[int, str] = field(default_factory=dict)
+
+    def column(self, pattern: re.Pattern[str]) -> int | None:
+        return next((column for column, name in self.names.items() if pattern.search(name)), None)
+
+    def __post_init__(self) -> None:
+        self.title, self.category = self.column(_TITLE), self.column(_CATEGORY)
+        self.numbered = any(_NUMBER.fullmatch(name) for name in list(self.names.values())[:2])
+
+
+def heads_above(row: LexborNode) -> Heads:
+    """The heads over a list's first row: its table's first rows, or the element just before it."""
+    holder = row.parent
+    if holder is None:
+        return Heads()
+    if row.tag == "tr":
+        above = [each for part in (holder.parent or holder).iter() for each in _first(part, 3)]
+    else:
+        above = _first(holder, 1) + [each for each in [_before(holder)] if each]
+    for node in above:
+        if node.mem_id == row.mem_id and row.tag == "tr":
+            break
+        names: dict[int, str] = {}
+        lines = read_lines(node, None)
+        for n, line in enumerate(lines):
+            column = line.cell if row.tag == "tr" else -1 - n
+            names[column] = names.get(column, "") + line.text.replace(" ", "")
+        if len(names) > 1 and all(len(name) < 25 and not re.search(r"\d\d", name) for name in names.values()):
+            return Heads(names)
+    return Heads()
+
+
+def _first(parent: LexborNode, count: int) -> list[LexborNode]:
+    children = (child for child in parent.iter() if child.is_element_node and child.tag != "col")
+    return [child for _, child in zip(range(count), children, strict=False)]
+
+
+def _before(node: LexborNode) -> LexborNode | None:
+    previous = node.prev
+    while previous and not previous.is_element_node:
+        previous = previous.prev
+    return previous

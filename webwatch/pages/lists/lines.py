@@ -1,0 +1,100 @@
+"""A row's text, as the separate things that a reader sees in it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from selectolax.lexbor import LexborNode
+
+from webwatch.pages.lists.clicks import HEADINGS, TITLE_CLASS
+
+MAX_NODES = 600
+"""Of one row that are read."""
+Role = Literal["", "title", "category", "badge", "date", "summary"]
+
+_INLINE = frozenset(("b", "i", "u", "font", "mark", "sub", "sup", "wbr", "nobr", "s", "strike", "abbr", "br"))
+_PHRASES = frozenset(("span", "em", "strong", "a", "small", "time", "label"))
+_UNSEEN = frozenset(("script", "style", "svg", "noscript", "select", "template", "-comment"))
+_ROLES: list[tuple[Role, re.Pattern[str]]] = [
+    ("category", re.compile(r"cate|ctg|kicker|topline|\bcat\b")),
+    ("badge", re.compile(
+        r"\b(?:i?new|new[ia]\w+|hot|ico\w*|badge|label|flag|tag|state|status|d ?day|blind|hidden|hide|skip|sr only"
+        r"|sound only|ir|cnt|count|comments?|cmt|reply\w*|secret|noti\w*|hits?|views?|num|file)\b")),
+    ("date", re.compile(r"date|time|\bday\b|regd")),
+    ("title", TITLE_CLASS),
+    ("summary", re.compile(r"desc|summ|synopsis|excerpt|\b(?:lead|lede|intro)\b")),
+]  # fmt: skip
+_SHORT = 16
+
+
+@dataclass
+class Line:
+    parts: list[str]
+    """Its text nodes."""
+    role: Role
+    linked: bool
+    """Inside the post's link."""
+    cell: int
+    """The column of a table's row, or the child of any other, counted from 0."""
+    text: str = ""
+
+
+def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
+    lines: list[Line] = []
+    link_id = link.mem_id if link else 0
+    stack: list[tuple[LexborNode, Line, bool]] = [(row, Line([], "", False, 0), False)]
+    columns = _columns(row)
+    for _ in range(MAX_NODES):
+        if not stack:
+            break
+        node, line, in_text = stack.pop()
+        tag = node.tag
+        if tag == "-text":
+            if not line.parts:
+                lines.append(line)
+            line.parts.append(node.text_content or "")
+        elif tag == "br" and line.parts:
+            line.parts.append(" ")
+        elif tag not in _UNSEEN:
+            is_link = node.mem_id == link_id
+            role = _role(node)
+            joins = tag in _INLINE or (in_text and tag in _PHRASES)
+            if is_link or role not in ("", line.role) or not joins or node.mem_id in columns:
+                cell = columns.get(node.mem_id, line.cell)
+                line, in_text = Line([], role or line.role, line.linked or is_link, cell), False
+            children = list(node.iter(include_text=True))
+            in_text = in_text or any((child.text_content or "").strip() for child in children)
+            stack += [
+                (child, line, in_text) for child in reversed(children) if in_text or child.tag != "-text"
+            ]
+    for line in lines:
+        line.text = " ".join("".join(line.parts).split())
+    return [line for line in lines if line.text]
+
+
+def _columns(row: LexborNode) -> dict[int, int]:
+    columns, column = {}, 0
+    for cell in row.iter():
+        if cell.tag != "-comment" and (row.tag == "tr" or cell.tag not in _INLINE | _PHRASES):
+            columns[cell.mem_id] = column
+            span = cell.attrs.get("colspan") or ""
+            column += int(span) if span.isdecimal() and len(span) < 4 else 1
+    return columns
+
+
+def _role(node: LexborNode) -> Role:
+    if node.tag == "time":
+        return "date"
+    role: Role = "title" if node.tag in HEADINGS else ""
+    for named in _named_roles(node.attrs.get("class") or ""):
+        limit = {"badge": _SHORT, "category": 2 * _SHORT, "date": 4 * _SHORT}.get(named)
+        if limit is None or len("".join(node.text().split())) <= limit:
+            return named
+    return role
+
+
+@lru_cache(maxsize=4096)
+def _named_roles(classes: str) -> tuple[Role, ...]:
+    words = re.sub(r"[-_\d]", " ", classes.lower())
+    return tuple(role for role, pattern in _ROLES if pattern.search(words))

@@ -1,0 +1,42 @@
+"""Which rows are held at the top of their list."""
+
+import re
+
+from webwatch.pages.lists.entries import Entry
+from webwatch.pages.lists.heads import Heads
+
+_WORD = re.compile(
+    r"\W*(?:\w{0,2} ?공지(?:사항|글)?|알림|필독|중요|고정|notice|pinned|sticky|top)\W*", re.IGNORECASE
+)
+_CLASS = re.compile(r"noti|(?<![a-z])(?:pin(?:ned)?|sticky|fix(?:ed)?|top|headline)(?![a-z])", re.IGNORECASE)
+
+
+def pinned(entries: list[Entry], heads: Heads) -> list[bool]:
+    """A row with a number of its own is in the ordinary run. A mark that every row has says nothing."""
+    numbers = [entry.number for entry in entries]
+    classed = [bool(_CLASS.search(entry.node.attrs.get("class") or "")) for entry in entries]
+    if heads.numbered or sum(number is not None for number in numbers) > 1:
+        first = next((n for n, number in enumerate(numbers) if number is not None), len(entries))
+        pins = [
+            number is None and ((n < first < len(entries)) or classed[n] or _is_marked(entry))
+            for n, (entry, number) in enumerate(zip(entries, numbers, strict=True))
+        ]
+        return [pin or lead for pin, lead in zip(pins, _leading(classed), strict=True)]
+    marked = [_is_marked(entry) for entry in entries]
+    return [word or name for word, name in zip(_leading(marked), _leading(classed), strict=True)]
+
+
+def _leading(marks: list[bool]) -> list[bool]:
+    """The marks of an unbroken run at the top, unless it is the whole list."""
+    count = marks.index(False) if False in marks else 0
+    return [False] * len(marks) if any(marks[count:]) else marks
+
+
+def _is_marked(entry: Entry) -> bool:
+    if any(line.role != "category" and _WORD.fullmatch(line.text) for line in entry.lines[:2]):
+        return True
+    image = entry.node.css_first("img")
+    return image is not None and bool(
+        _WORD.fullmatch(image.attrs.get("alt") or "")
+        or re.search(r"(?:ico|btn)\w*noti", image.attrs.get("src") or "")
+    )

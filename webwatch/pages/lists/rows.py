@@ -1,0 +1,98 @@
+"""From what was read to `Row` records, with the site's own selectors and address template laid over it."""
+
+import re
+from urllib.parse import quote
+
+from selectolax.lexbor import LexborNode
+
+from webwatch import urls
+from webwatch.model.reading import Link, Row
+from webwatch.pages.dates import find_date
+from webwatch.pages.listing import PostList
+from webwatch.pages.lists.candidates import Candidate, Proof, title_clicks
+from webwatch.pages.lists.clicks import Click
+from webwatch.pages.lists.entries import Entry, read_entry
+from webwatch.pages.lists.heads import heads_above
+from webwatch.pages.lists.pins import pinned
+from webwatch.pages.lists.regions import Region, Regions
+from webwatch.pages.lists.tree import grow
+from webwatch.pages.markup import Markup
+from webwatch.pages.scripts import link_of, token_of
+
+
+def selected_rows(markup: Markup, clicks: list[Click], regions: Regions) -> list[Candidate]:
+    """The rows that the site's `row` selector names."""
+    nodes = {
+        node.mem_id: node for node in markup.dom.css(markup.site.fields["row"]) if regions.is_watched(node)
+    }
+    if not nodes:
+        return []
+    branches = grow(clicks)
+    linked = [branches[name] for name in nodes if name in branches]
+    links = {row.node.mem_id: click for row, click in zip(linked, title_clicks(linked), strict=True)}
+    rows = [node for node in nodes.values() if node.tag != "tr" or node.css_first("td")]
+    heads = heads_above(rows[-1] if rows else next(iter(nodes.values())))
+    entries = [read_entry(markup, node, links.get(node.mem_id), heads, []) for node in rows]
+    entries = [
+        entry for entry in entries if entry.click or entry.dated or (not links and len(entry.lines) > 1)
+    ] or entries
+    return [Candidate(entries, Proof.HEADS, heads, Region())] if entries else []
+
+
+def make_rows(markup: Markup, candidate: Candidate) -> PostList:
+    posts = PostList([], [])
+    for entry, pin in zip(candidate.entries, pinned(candidate.entries, candidate.heads), strict=True):
+        row = _row(markup, entry, pin)
+        if row.title:
+            posts.rows.append(row)
+            posts.nodes.append(entry.node)
+    return posts
+
+
+def _row(markup: Markup, entry: Entry, pin: bool) -> Row:
+    fields = markup.site.fields
+    chosen = {
+        name: entry.node.css_first(fields[name])
+        for name in ("title", "link", "date", "category", "pinned")
+        if name in fields
+    }
+    element = entry.click.node if entry.click else entry.node
+    if named := chosen.get("link") or chosen.get("title"):
+        inner = named.css_first("a, [onclick]")
+        element = inner or (named if "link" in chosen else element)
+    token = token_of(element) or token_of(entry.node)
+    link = _templated(markup, token) or link_of(markup, element)
+    if link is None and element.mem_id != entry.node.mem_id:
+        link = link_of(markup, entry.node)
+    if "__doPostBack" in (element.attrs.get("href") or ""):
+        token = ""  # it names the row's place on the page, not the post
+    row = Row(
+        title=_text(chosen["title"]) if "title" in chosen else entry.title,
+        url=urls.without_session(link.url if link and link.body is None else markup.source.url),
+        link=link,
+        token=token,
+        published=entry.published,
+        category=_text(chosen["category"]) if "category" in chosen else entry.category,
+        pinned=chosen["pinned"] is not None if "pinned" in chosen else pin,
+        text=entry.text,
+    )
+    if "date" in chosen:
+        stamp = chosen["date"] and chosen["date"].attrs.get("datetime")
+        row.published = find_date(stamp or _text(chosen["date"]), markup.now, markup.site.timezone)
+    return row
+
+
+def _templated(markup: Markup, token: str) -> Link | None:
+    template = markup.site.post_url
+    if not template or not token:
+        return None
+    values = [quote(value, "%", markup.source.encoding, "xmlcharrefreplace") for value in token.split(",")]
+    try:
+        url = markup.resolve(re.sub(r"(?<!\$)\{(\d*)\}", lambda found: values[int(found[1] or 0)], template))
+    except IndexError:
+        return None
+    return Link(url) if url else None
+
+
+def _text(node: LexborNode | None) -> str:
+    return " ".join(node.text().split()) if node else ""
