@@ -1,62 +1,70 @@
 """Which of a page's runs of siblings are its lists of posts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from webwatch.pages.lists.candidates import HEADLINE, Candidate, Proof, is_at_home, is_promising, read_run
-from webwatch.pages.lists.clicks import Click, width
+from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.entries import MAY_BE_DATED, read_entry
+from webwatch.pages.lists.fronts import holds_stories, lone_stories
 from webwatch.pages.lists.heads import Heads, heads_above
 from webwatch.pages.lists.paging import page_numbers
+from webwatch.pages.lists.proof import Candidate, Proof
 from webwatch.pages.lists.regions import Regions
-from webwatch.pages.lists.tree import Branch, grow, runs
+from webwatch.pages.lists.runs import is_promising, read_run
+from webwatch.pages.lists.tree import MAX_CLICKS, Branch, Branches, grow, sibling_runs
 from webwatch.pages.markup import Markup
-
-Branches = dict[int, Branch]
 
 
 def choose_lists(markup: Markup, clicks: list[Click], regions: Regions) -> list[Candidate]:
     """The main list first, then the others in the page's order."""
     branches = grow(clicks)
     found = _innermost(markup, branches, regions)
-    if not any(each.proof >= Proof.DATES and not each.region.kind for each in found):
+    if not any(
+        each.proof == Proof.HEADS or (each.proof == Proof.DATES and not each.region.kind) for each in found
+    ):
         found += _of_one_row(markup, branches, regions, found) or _without_links(markup, regions)
-    found = _joined(sorted(found, key=_order), branches)
-    found = [each for each in found if each.proof > Proof.LINKS or page_numbers(clicks, each.entries)]
-    if not found:
-        return []
-    main = max(found, key=lambda each: each.score)
-    if main.region.kind and main.proof < Proof.HEADS and not page_numbers(clicks, main.entries):
-        return []
-    others = [each for each in found if each is not main and each.region.id in (0, main.region.id)]
-    if main.proof == Proof.HEADS or page_numbers(clicks, main.entries):
-        return [main, *(each for each in others if _belongs_beside(main, each, branches))]
-    headlines = _lone_headlines(markup, branches, regions, [main, *others])
-    return [main, *sorted(others + headlines, key=_order)]
+    found = _joined(sorted(found, key=lambda each: each.order), branches)
+    paged = [each for each in found if page_numbers(clicks, each.entries)]
+    found = [each for each in found if each.proof > Proof.LINKS or each in paged[-1:]]
+    main = max(found, key=lambda each: each.score * (3 if each in paged else 1), default=None)
+    if main and (main.proof == Proof.HEADS or main in paged):
+        return [main, *(each for each in found if each is not main and _belongs_beside(main, each, branches))]
+    wrapper = main.region.id if main and main.region.kind and _fills_the_page(markup, main, clicks) else 0
+    found = [each for each in found if each.region.id in (0, wrapper)]
+    found += lone_stories(markup, branches, regions, found)
+    return sorted(found, key=lambda each: (each is not main, each.order))
 
 
-def _order(candidate: Candidate) -> int:
-    click = candidate.entries[0].click
-    return click.order if click else 0
+def _fills_the_page(markup: Markup, candidate: Candidate, clicks: list[Click]) -> bool:
+    """A list is no side box, whatever its wrapper is called, on a page with little else but links."""
+
+    def size(texts: Iterable[str]) -> int:
+        return sum(len("".join(text.split())) for text in texts)
+
+    rest = size(node.text() for node in markup.dom.css("body")) - size(click.text for click in clicks)
+    rest -= size(node.text() for node in markup.dom.css("body script, body style"))
+    return size(entry.node.text() for entry in candidate.entries) * 2 > rest
 
 
 def _innermost(markup: Markup, branches: Branches, regions: Regions) -> list[Candidate]:
     """A row that holds a list is a section of the page, unless its own run is the surer list."""
-    promising = [run for run in runs(branches) if is_promising(run)]
     found: dict[Candidate, None] = {}
     held: dict[Branch, list[Candidate]] = {}
-    for run in sorted(promising, key=lambda run: min(branch.height for branch in run)):
+    for run in sorted(sibling_runs(branches), key=lambda run: sum(branch.size for branch in run)):
         region = regions.of(run[0].node.parent or run[0].node)
         rows = [
             branch
             for branch in run
-            if regions.is_watched(branch.node)
-            and all(_may_be_part_of_a_row(each) for each in held.get(branch, ()))
+            if all(_may_be_part_of_a_row(each) for each in held.get(branch, ())) and branch.size <= MAX_CLICKS
         ]
-        candidate = read_run(markup, rows, region) if len(rows) > 1 else None
+        if len(rows) < 2 or not is_promising(rows, region):
+            continue
+        candidate = read_run(markup, [branch for branch in rows if regions.is_watched(branch.node)], region)
         if candidate is None:
             continue
         if candidate.proof < Proof.DATES:
-            candidate.entries = [each for each in candidate.entries if branches[each.node.mem_id] not in held]
+            candidate.entries = [
+                each for each in candidate.entries if not holds_stories(branches[each.node.mem_id])
+            ]
         for entry in candidate.entries:
             for inner in held.get(branches[entry.node.mem_id], ()):
                 found.pop(inner, None)
@@ -132,6 +140,8 @@ def _continues(first: Candidate, second: Candidate, branches: Branches) -> bool:
 
 def _belongs_beside(board: Candidate, other: Candidate, branches: Branches) -> bool:
     """Beside a board, only another board counts, or more of its own posts close by."""
+    if other.region.id not in (0, board.region.id):
+        return False
     if other.proof == Proof.HEADS:
         return True
     one, two = (branches.get(each.entries[0].node.mem_id) for each in (board, other))
@@ -141,37 +151,3 @@ def _belongs_beside(board: Candidate, other: Candidate, branches: Branches) -> b
         and other.proof >= min(board.proof, Proof.DATES)
         and not board.shapes.isdisjoint(other.shapes)
     )
-
-
-def _lone_headlines(
-    markup: Markup, branches: Branches, regions: Regions, lists: list[Candidate]
-) -> list[Candidate]:
-    """On a front page, the stories that stand outside its lists, such as the lead."""
-    shapes = {shape for each in lists for shape in each.shapes}
-    rows = {branches[entry.node.mem_id] for each in lists for entry in each.entries if entry.click}
-    above = {ancestor for row in rows for ancestor in row.ancestors(60)}
-    entries = []
-    for link in list(branches.values()):
-        click = link.own
-        if not click or click.weight < HEADLINE or click.shape not in shapes or not click.has_id:
-            continue
-        chain = [link, *link.ancestors()]
-        if not rows.isdisjoint(chain) or regions.of(link.node).kind or not is_at_home(markup, click):
-            continue
-        if len((click.node.parent or click.node).text(deep=False).split()) > 2:
-            continue
-        row = link
-        for wider in chain[1:5]:
-            if wider in above or any(
-                each.weight >= HEADLINE and each.target != click.target for each in wider.clicks()
-            ):
-                break
-            row = wider
-        if len(row.node.text()) > 3000:
-            row = link
-        entry = read_entry(markup, row.node, click, Heads(), [])
-        if width(entry.title) >= HEADLINE and regions.is_watched(row.node) and not entry.is_neighbour:
-            rows.add(row)
-            entries.append(entry)
-    entries.sort(key=lambda entry: entry.click.order if entry.click else 0)
-    return [Candidate(entries, Proof.HEADLINES, Heads(), lists[0].region)] if entries else []

@@ -6,8 +6,11 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
+from webwatch import urls
 from webwatch.pages.scripts import handler_of, href_of, token_of
 
+HEADLINE = 26
+"""The width from which a link's text is a headline, and not a menu's item."""
 _CLICKABLE = (
     "a, [onclick], [data-href], [data-url], td input[type=submit], tr[data-id], tr[data-idx], tr[data-seq]"
 )
@@ -15,6 +18,7 @@ TITLE_CLASS = re.compile(r"tit|subj|sbj|headline|heading", re.IGNORECASE)
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _FILE_NAME = re.compile(r"\.(?:hwpx?|pdf|docx?|xlsx?|pptx?|zip|jpe?g|png|txt)\b", re.IGNORECASE)
 _SLUG = re.compile(r"[^/?]*[^\W\d][-_][^\W\d][^/?_-]*[-_][^/?_-]+[-_][^/?]|(?:%[0-9A-Fa-f]{2}){9}")
+_STORY = re.compile(r"(?<![%\d])\d{5}|/20\d\d/\d\d/|(?:[-_][^/_-]+){4}|(?:%[0-9A-Fa-f]{2}){18}")
 _POST_WORD = re.compile(
     r"view|read|detail|show|artic|artcl|ntt|wr_id|srl|idx|seq|[?&](?:u?id|no|num|p)=\d|/\d+/?(?:\?|$)",
     re.IGNORECASE,
@@ -40,7 +44,7 @@ class Click:
     @cached_property
     def target(self) -> str:
         """Equal for two clicks that lead to the same post."""
-        return self.href.partition("#comment")[0] + self.token
+        return re.sub(r"#(?![/!]).*", "", self.href) + self.token
 
     @cached_property
     def has_slug(self) -> bool:
@@ -53,7 +57,7 @@ class Click:
             return handler_of(self.node).partition("(")[0] + "()"
         if self.has_slug:
             return "slug"
-        path, _, query = self.href.partition("?")
+        path, _, query = self.href.partition("#")[0].partition("?")
         path = re.sub(r"(?<=/)[^/.]*\d[^/.]*|\d+|;.*", "", path)
         return path + "?" + "&".join(field.partition("=")[0] for field in query.split("&")[:2])
 
@@ -69,6 +73,37 @@ class Click:
     @property
     def names_a_file(self) -> bool:
         return bool(_FILE_NAME.search(self.text))
+
+    @cached_property
+    def is_story(self) -> bool:
+        """Its address is one article's: it has a long number or many words, and is not a file's."""
+        if _FILE_NAME.search(self.href):
+            return False
+        path = re.sub(r"^(?:\w+:)?//[^/]*", "", self.href).partition("?")[0]
+        return self.names_a_post or bool(_STORY.search(path[-300:])) or (not self.href and self.has_id)
+
+    @property
+    def is_titled(self) -> bool:
+        """The markup around or inside it calls it a title."""
+        node: LexborNode | None = self.node
+        for _ in range(3):
+            if node is None or node.tag in ("tr", "li"):
+                break
+            if node.tag in HEADINGS or TITLE_CLASS.search(node.attrs.get("class") or ""):
+                return True
+            node = node.parent
+        return self.node.css_first("h2, h3, h4, h5") is not None
+
+    def stays_on(self, page: str) -> bool:
+        """Whether it leads to the page's own site, under any of its host names."""
+        host = urls.host(self.href) if "//" in self.href[:8] else ""
+        return not host or _domain(host) == _domain(urls.host(page))
+
+
+def _domain(host: str) -> list[str]:
+    labels = host.split(".")
+    under_country = len(labels) > 2 and len(labels[-1]) == 2 and len(labels[-2]) <= 3
+    return labels[-3 if under_country else -2 :]
 
 
 def width(text: str) -> int:
@@ -97,15 +132,3 @@ def _weight(node: LexborNode, text: str) -> int:
     if _FILE_NAME.search(text):
         return 3
     return weight if node.tag == "a" else weight // 2
-
-
-def is_titled(click: Click) -> bool:
-    """Whether the markup around or inside a click calls it a title."""
-    node: LexborNode | None = click.node
-    for _ in range(3):
-        if node is None or node.tag in ("tr", "li"):
-            break
-        if node.tag in HEADINGS or TITLE_CLASS.search(node.attrs.get("class") or ""):
-            return True
-        node = node.parent
-    return click.node.css_first("h2, h3, h4, h5") is not None

@@ -134,8 +134,10 @@ def _plain(markup: Markup, node: LexborNode) -> Link | None:
 def _by_field(markup: Markup, number: int) -> Link | None:
     """With the paging function out of sight, the field that a form or the address has for the page."""
     for field in markup.dom.css("form input[type=hidden][name]"):
-        if _PAGE_FIELD.fullmatch(field.attrs.get("name") or ""):
-            return submit_with(markup, field, str(number))
+        name = field.attrs.get("name") or ""
+        if _PAGE_FIELD.fullmatch(name) and (field.attrs.get("value") or "") in ("", "1", str(number - 1)):
+            link = submit_with(markup, field, str(number))
+            return link if link and link.body else _with(markup, name, str(number))
     for name, _ in parse_qsl(urlsplit(markup.source.url).query):
         if _PAGE_FIELD.fullmatch(name):
             return _with(markup, name, str(number))

@@ -14,7 +14,7 @@ _MENU = re.compile(
     r"\b(?:[gls]nb|nav|navi|navbar|navigation|\w*menu|foot(?:er)?|sitemap|breadcrumbs?|dropdown)\b"
 )
 _SIDE = re.compile(
-    r"\b(?:a?side(?:bar)?|rank(?:ing)?|popular|best|most|related?|recommend\w*|banner|ads?|advert\w*|sponsor\w*"
+    r"\b(?:a?side(?:bar)?|rank(?:ing)?|popular|best|most|recommend\w*|banner|ads?|advert\w*|sponsor\w*"
     r"|comments?|cmt|attach\w*|popup|ticker|rolling)\b"
 )
 _CONTENT = "main, [role=main], #content, #contents, #container"
@@ -84,5 +84,5 @@ def _kind(node: LexborNode) -> Kind:
 @lru_cache(maxsize=4096)
 def _named(names: str) -> Kind:
     names = re.sub(r"\b(?:has|with|no)[-_]\S+", "", re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names).lower())
-    words = re.sub(r"[-_\d]", " ", names)
+    words = re.sub(r"[-_]", " ", names)
     return "menu" if _MENU.search(words) else "side" if _SIDE.search(words) else ""

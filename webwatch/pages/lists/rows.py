@@ -9,7 +9,8 @@ from webwatch import urls
 from webwatch.model.reading import Link, Row
 from webwatch.pages.dates import find_date
 from webwatch.pages.listing import PostList
-from webwatch.pages.lists.candidates import Candidate, Proof, title_clicks
+from webwatch.pages.lists.proof import Candidate, Proof
+from webwatch.pages.lists.runs import is_head, title_clicks
 from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import heads_above
@@ -30,7 +31,7 @@ def selected_rows(markup: Markup, clicks: list[Click], regions: Regions) -> list
     branches = grow(clicks)
     linked = [branches[name] for name in nodes if name in branches]
     links = {row.node.mem_id: click for row, click in zip(linked, title_clicks(linked), strict=True)}
-    rows = [node for node in nodes.values() if node.tag != "tr" or node.css_first("td")]
+    rows = [node for node in nodes.values() if not is_head(node)]
     heads = heads_above(rows[-1] if rows else next(iter(nodes.values())))
     entries = [read_entry(markup, node, links.get(node.mem_id), heads, []) for node in rows]
     entries = [

@@ -8,7 +8,7 @@ from webwatch.pages.lists.clicks import width
 from webwatch.pages.lists.lines import Line
 
 _MARK = re.compile(
-    r"\W*(?:new|n|hot|h|새 ?글|신규|새로운 ?글|비밀글|첨부 ?파일(?: ?있음)?|파일 ?첨부|인기글?|공지|D ?[-+] ?(?:\d+|day)"
+    r"\W*(?:new|n|hot|h|새 ?글|신규|새로운 ?글|비밀글|첨부 ?파일(?: ?있음)?|파일 ?첨부|인기글?|(?:일반|전체)? ?공지|D ?[-+] ?(?:\d+|day)"
     r"|새 ?창.{0,8}|제목|댓글 ?\d*개?|[\[(+]\d+[\])]?)\W*",
     re.IGNORECASE,
 )

@@ -21,11 +21,15 @@ class Branch:
     """The most title-like click in it."""
     height: int
     """Levels down to that click."""
+    size: int = 0
+    """How many clicks it holds."""
     own: Click | None = None
     parent: "Branch | None" = None
     children: list["Branch"] = field(default_factory=list)
 
     def clicks(self) -> list[Click]:
+        if self.size == 1:
+            return [self.best]
         found, level = [], [self]
         for _ in range(MAX_HEIGHT):
             found += [branch.own for branch in level if branch.own]
@@ -41,9 +45,12 @@ class Branch:
             branch, limit = branch.parent, limit - 1
 
 
-def grow(clicks: list[Click]) -> dict[int, Branch]:
+Branches = dict[int, Branch]
+
+
+def grow(clicks: list[Click]) -> Branches:
     """Every element at or above a click, by its `mem_id`. A table's rows hang from the table itself."""
-    branches: dict[int, Branch] = {}
+    branches: Branches = {}
     for click in sorted(clicks, key=lambda click: -click.weight):
         node: LexborNode | None = click.node
         below, height = None, 0
@@ -61,10 +68,17 @@ def grow(clicks: list[Click]) -> dict[int, Branch]:
                     break
                 below, height = branch, height + 1
             node = node.parent
+    downward = [branch for branch in branches.values() if branch.parent is None]
+    for branch in downward:
+        downward += branch.children
+    for branch in reversed(downward):
+        branch.size += branch.own is not None
+        if branch.parent:
+            branch.parent.size += branch.size
     return branches
 
 
-def runs(branches: dict[int, Branch]) -> Iterator[list[Branch]]:
+def sibling_runs(branches: Branches) -> Iterator[list[Branch]]:
     """Two or more siblings with one tag, in the page's order."""
     for parent in branches.values():
         if len(parent.children) > 1:

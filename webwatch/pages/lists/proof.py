@@ -1,0 +1,122 @@
+"""How sure it is that some like rows are a list of posts, and not a menu, a table of data or prose."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from statistics import median_high
+
+from selectolax.lexbor import LexborNode
+
+from webwatch.pages.lists.clicks import HEADLINE, width
+from webwatch.pages.lists.entries import Entry
+from webwatch.pages.lists.heads import Heads
+from webwatch.pages.lists.regions import Region
+
+_LISTED = re.compile(r"list|board|bbs|galler|webzine|notice|posts", re.IGNORECASE)
+_NOT_LISTED = re.compile(r"view|detail|file|prev|next", re.IGNORECASE)
+
+
+class Proof(IntEnum):
+    LINKS = 1
+    """Short titles whose links name posts. Enough only beside page numbers."""
+    HEADLINES = 2
+    DATES = 3
+    HEADS = 4
+    """Column heads, or row numbers, as a board has."""
+
+
+@dataclass(eq=False)
+class Candidate:
+    entries: list[Entry]
+    proof: Proof
+    heads: Heads
+    region: Region
+
+    @property
+    def shapes(self) -> set[str]:
+        return {entry.click.shape for entry in self.entries if entry.click}
+
+    @property
+    def order(self) -> int:
+        click = self.entries[0].click
+        return click.order if click else 0
+
+    @property
+    def score(self) -> float:
+        words = sum(min(width(entry.title), 50) for entry in self.entries[:15])
+        weight = {Proof.DATES: 3, Proof.HEADS: 12}.get(self.proof, 1)
+        return words * weight * (0.1 if self.region.kind else 1)
+
+
+def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proof | None:
+    clicks = [entry.click for entry in entries if entry.click]
+    dated = [entry.dated or bool(entry.published) for entry in entries]
+    with_ids = most(click.has_id for click in clicks)
+    length = median_high(width(entry.title) for entry in entries)
+    if heads.title is not None and (any(dated) or (with_ids and heads.numbered)):
+        return Proof.HEADS
+    if _count_down(entries) and length >= 6 and (most(dated) or (with_ids and len(entries) > 2)):
+        return Proof.HEADS
+    if len(entries) == 1:
+        return Proof.DATES if dated[0] and _is_a_list_of_one(entries[0]) and not region.kind else None
+    if most(click.names_a_file for click in clicks) or most(_is_in_a_sentence(c.node) for c in clicks[:12]):
+        return None
+    distinct = len({click.target for click in clicks}) * 2 > len(clicks)
+    if most(dated):
+        named = distinct and most(click.names_a_post for click in clicks)
+        varied = distinct or len({entry.title for entry in entries}) * 2 > len(entries)
+        if (varied and length >= 14) or (named and length >= 4 and not _are_comments(entries)):
+            return Proof.DATES
+    if len(entries) < 3 or region.kind or not (with_ids and distinct) or _is_in_article(entries[0].node):
+        return None
+    summarised = most(bool(entry.text) for entry in entries)
+    if length >= HEADLINE and (summarised or most(c.is_story and c.stays_on(page) for c in clicks)):
+        return Proof.HEADLINES
+    return Proof.LINKS if most(click.names_a_post for click in clicks) else None
+
+
+def most(facts: Iterable[bool]) -> bool:
+    return sum(1 if fact else -1 for fact in facts) > 0
+
+
+def _count_down(entries: list[Entry]) -> bool:
+    numbers = [number for entry in entries if (number := entry.number) is not None]
+    near = len(numbers) > 1 and numbers[0] - numbers[-1] < 3 * len(numbers)
+    return near and numbers == sorted(set(numbers), reverse=True)
+
+
+def _are_comments(entries: list[Entry]) -> bool:
+    """A name and a date over some text."""
+    return most(bool(each.text) and not (each.line and each.line.role == "title") for each in entries)
+
+
+def _is_a_list_of_one(entry: Entry) -> bool:
+    click, holder = entry.click, entry.node.parent
+    if not click or click.names_a_file or not click.names_a_post or len(entry.node.css("th, dt")) > 1:
+        return False
+    around = [
+        node for node in (entry.node, holder, holder and holder.parent) if node and node.is_element_node
+    ]
+    names = " ".join(f"{node.id or ''} {node.attrs.get('class') or ''}" for node in around)
+    listed = entry.node.tag in ("tr", "li") or bool(_LISTED.search(names))
+    return listed and not _NOT_LISTED.search(names) and len(entry.lines) < 16 and width(entry.title) > 3
+
+
+def _is_in_a_sentence(link: LexborNode) -> bool:
+    around = link.parent.text(deep=False) if link.parent else ""
+    return len(re.findall(r"[^\W\d]{2,}", around[:1000])) > 5
+
+
+def _is_in_article(row: LexborNode) -> bool:
+    """Bare links between paragraphs."""
+    holder = row.parent
+    if (
+        row.tag not in ("li", "p")
+        or holder is None
+        or row.attrs.get("class")
+        or row.css_first("img, h2, h3, h4")
+    ):
+        return False
+    around = (holder if row.tag == "p" else holder.parent) or holder
+    return any(node.tag == "p" and width(node.text(deep=False).strip()) > 80 for node in around.iter())
