@@ -12,6 +12,7 @@ from webwatch.pages.markup import Markup
 
 if TYPE_CHECKING:
     from webwatch.pages.articles.article import Article
+    from webwatch.pages.articles.read import Reader
 
 Kind = Literal["list", "post", "page"]
 
@@ -31,13 +32,23 @@ class Page(Markup):
 
     @cached_property
     def article(self) -> "Article":
-        from webwatch.pages.articles.read import read_article
+        return self._reader.article()
 
-        return read_article(self, self.hint)
+    @cached_property
+    def _reader(self) -> "Reader":
+        from webwatch.pages.articles.read import Reader
+
+        return Reader(self, self.hint)
 
     @cached_property
     def kind(self) -> Kind:
-        return "post" if self.hint else "list" if self.listing.rows else "page"
+        from webwatch.pages.articles.read import Reader
+
+        if not (lists := self.listing.lists):
+            return "post" if self._reader.is_post() else "list" if self.listing.says_empty else "page"
+        rest = Reader(self, self.hint, without=(node for posts in lists for node in posts.nodes))
+        rival = sum(len(row.title.encode()) for row in lists[0].rows)
+        return "post" if rest.is_post(rival) else "list"
 
     @cached_property
     def title(self) -> str:

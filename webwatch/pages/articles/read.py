@@ -1,13 +1,174 @@
-"""Reads a page as an article."""
+"""Reads a page as a post on a board, as a story, or as an ordinary page."""
 
+from collections.abc import Iterable
+from functools import cached_property
+
+from selectolax.lexbor import LexborNode, SelectolaxError
+
+from webwatch.model.reading import Attachment
+from webwatch.pages.articles import metadata
 from webwatch.pages.articles.article import Article
-from webwatch.pages.markup import Markup
+from webwatch.pages.articles.board import BoardPost, leads_back
+from webwatch.pages.articles.facts import Facts, find_facts
+from webwatch.pages.articles.files import Offer, attachments, chosen_offers, find_offers
+from webwatch.pages.articles.heading import Heading, find_heading
+from webwatch.pages.articles.layout import Layout, image_address, text_of
+from webwatch.pages.articles.story import find_content, find_story
+from webwatch.pages.dates import find_date
+from webwatch.pages.markup import Markup, Unreadable
+
+_ABOVE, _BELOW = 4, 14
+"""How many lines from its title a post's date may stand."""
+_STORY = 300
+"""The bytes of prose that make a story."""
 
 
-def read_article(markup: Markup, hint: str = "") -> Article:
-    title, body = markup.dom.css_first("title"), markup.dom.body
-    return Article(
-        title=hint or (title.text(strip=True) if title else ""),
-        text=body.text(separator="\n", strip=True, skip_empty=True) if body else "",
-        nodes=[body] if body else [],
-    )
+class Reader:
+    """`hint` is the title that the post should have. The elements in `without` are not read."""
+
+    def __init__(self, markup: Markup, hint: str = "", without: Iterable[LexborNode] = ()) -> None:
+        self.markup, self.hint = markup, hint
+        self.selected, self.chosen = self._match(*markup.site.select), self._field("post_body")
+        skipped = {node.mem_id for node in (*without, *self._match(*markup.site.ignore))}
+        self.layout = Layout(markup.dom, skipped, {node.mem_id for node in (*self.selected, *self.chosen)})
+        self.lines = self.layout.lines
+        self.facts: Facts = find_facts(self.lines, markup)
+        self.heading: Heading | None = find_heading(self.layout, self.facts, metadata.titles(markup), hint)
+        self.top = self.heading.line if self.heading else -1
+
+    def article(self) -> Article:
+        body = self._bounded(self._body)
+        images = (self.markup.resolve(image_address(image)) for n in body for image in self.lines[n].images)
+        return Article(
+            title=self._title(),
+            published=self._published(),
+            text="\n".join(text for n in body if (text := self.lines[n].text)),
+            attachments=self._attachments(body),
+            images=list(dict.fromkeys(url for url in images if url and url != self.markup.base)),
+            nodes=self.layout.cover(set(body)),
+        )
+
+    def is_post(self, rival: int = 0) -> bool:
+        """`rival` is the size of the list that the page would otherwise be, in bytes of its titles."""
+        heading = self.heading
+        if self.chosen and (self._field("post_title") or not rival):
+            return True
+        if not heading or (self.lines[heading.line].is_link and not heading.named):
+            return False
+        noted = [n for n in self.facts.labelled if self._in_head(n)]
+        if heading.hinted or (noted and (self._posted or self.facts.counters.intersection(noted))):
+            return True
+        if not rival and (heading.labelled or self._head_date) and self._is_on_board:
+            return True
+        dated = self._head_date or (self._declared and heading.named)
+        return bool(dated) and self._size(self._story) > max(_STORY, rival)
+
+    @cached_property
+    def _post(self) -> BoardPost | None:
+        """The page as a post on a board, unless it is better read as a story."""
+        if not self.heading or not (self.is_post() or self.hint):
+            return None
+        korean = any("가" <= letter <= "힣" for letter in self.heading.text)
+        listed = any(offer.listed for offer in self._offers)
+        if listed or (not self._declared and (korean or self.heading.labelled)) or self._size(self._story) < _STORY:
+            return BoardPost(self.layout, self.top, self.facts, {n for offer in self._offers for n in offer.lines})
+        return None
+
+    @cached_property
+    def _story(self) -> list[int]:
+        return find_story(self.layout, self.top, self.markup)
+
+    @cached_property
+    def _body(self) -> list[int]:
+        if self._post and ((body := self._post.body()) or self._offers):
+            return body
+        if self.is_post() and self._story:
+            return self._story
+        content = find_content(self.layout)
+        share = 0.3 if self._declared or metadata.is_article(self.markup) else 0.7
+        return self._story if self._size(self._story) > max(_STORY, share * self._size(content)) else content
+
+    def _bounded(self, body: list[int]) -> list[int]:
+        """The site's own selectors prevail. Its `select` may be meant for the list, and then misses a post."""
+        if chosen := self.layout.lines_of(self.chosen):
+            return chosen
+        selected = self.layout.lines_of(self.selected)
+        if selected and self.is_post():
+            return sorted(set(selected).intersection(body)) or body
+        return selected or body
+
+    def _title(self) -> str:
+        if title := " ".join(map(text_of, self._field("post_title")[:1])):
+            return title
+        if self.heading and (self.heading.named or self.is_post()):
+            return self.heading.text
+        return self.hint or metadata.own_title(self.markup) or (self.heading.text if self.heading else "")
+
+    def _published(self) -> str | None:
+        for node in self._field("post_date")[:1]:
+            text = node.attrs.sget("datetime") or node.attrs.sget("content") or text_of(node)
+            return find_date(text, self.markup.now, self.markup.site.timezone)
+        return (self.is_post() and (self._posted or self._declared or self._head_date)) or self._declared
+
+    @cached_property
+    def _posted(self) -> str | None:
+        """The labelled date: by the title or else, on a board, below the body."""
+        dates = self.facts.posted
+        near = [n for n in dates if self._in_head(n)]
+        below = [n for n in dates if n > self.top] if len(dates) == 1 and self._is_on_board else []
+        return next((dates[n] for n in near + below), None)
+
+    @cached_property
+    def _head_date(self) -> str | None:
+        """A date without a label, above the first paragraph."""
+        for n in (*range(self.top + 1, self.top + _BELOW), *range(self.top, self.top - _ABOVE, -1)):
+            if n in self.facts.dates and not self._within_body(n):
+                return self.facts.dates[n]
+        return None
+
+    def _within_body(self, n: int) -> bool:
+        """Whether a line is one of several paragraphs, as the date above a notice's signature is."""
+        box = self.lines[n].box
+        before = self.lines[max(self.top + 1, 0) : n]
+        return box.tag in ("p", "td", "div") and not box.roles and any(
+            line.box.tag == box.tag and line.box.parent is box.parent and self.top not in (box.parent or box)
+            and len(line.text) > 15
+            for line in before
+        )
+
+    @cached_property
+    def _declared(self) -> str | None:
+        return metadata.date(self.markup)
+
+    @cached_property
+    def _is_on_board(self) -> bool:
+        return any(offer.listed for offer in self._offers) or any(map(leads_back, self.lines[self.top + 1 :]))
+
+    @cached_property
+    def _offers(self) -> list[Offer]:
+        return find_offers(self.layout, max(0, self.top - _ABOVE), self.top)
+
+    def _attachments(self, body: list[int]) -> list[Attachment]:
+        if nodes := self._field("post_attachments"):
+            return attachments(chosen_offers(nodes), self.markup)
+        if self._post:
+            return attachments(self._post.own(self._offers), self.markup)
+        first, last = (body[0], body[-1]) if body else (0, -1)
+        offers = find_offers(self.layout, first, first - 1)
+        return attachments([offer for offer in offers if offer.line <= last + 1], self.markup)
+
+    def _in_head(self, n: int) -> bool:
+        return -2 * _ABOVE <= n - self.top <= 2 * _BELOW
+
+    def _size(self, lines: list[int]) -> int:
+        return sum(len(self.lines[n].text.encode(errors="replace")) for n in lines)
+
+    def _field(self, name: str) -> list[LexborNode]:
+        selector = self.markup.site.fields.get(name)
+        return self._match(selector) if selector else []
+
+    def _match(self, *selectors: str) -> list[LexborNode]:
+        try:
+            return self.markup.dom.css(", ".join(selectors)) if selectors else []
+        except SelectolaxError:
+            raise Unreadable(f"{', '.join(selectors)!r} is not a CSS selector") from None

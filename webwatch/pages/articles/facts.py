@@ -1,0 +1,92 @@
+"""What a site notes about a post: its date, its writer and its counters."""
+
+import re
+from dataclasses import dataclass, field
+
+from webwatch.pages.articles import labels
+from webwatch.pages.articles.layout import Line
+from webwatch.pages.dates import find_dates
+from webwatch.pages.markup import Markup
+
+_LONGEST = 100
+_MAYBE_DATE = re.compile(r"\d\d? ?[-./:년월] ?\d|(?:19|20)\d\d|\d ?(?:분|시간|일) ?전| ago")
+_WORDS = re.compile(r"[^\W\d]+")
+
+
+@dataclass
+class Facts:
+    lines: set[int] = field(default_factory=set)
+    """The lines of labels and of their values."""
+    labelled: list[int] = field(default_factory=list)
+    """Where each labelled fact starts."""
+    counters: set[int] = field(default_factory=set)
+    """Those that count the post's readers."""
+    posted: dict[int, str] = field(default_factory=dict)
+    """The dates that are labelled as a posting date, by line."""
+    dates: dict[int, str] = field(default_factory=dict)
+    """The dates that stand nearly alone, with no label or an unknown one."""
+
+
+def find_facts(lines: list[Line], markup: Markup) -> Facts:
+    facts = Facts()
+    for n, line in enumerate(lines):
+        text = line.text or line.alt
+        if n in facts.lines or len(text) > _LONGEST:
+            continue
+        if labels.FACT.fullmatch(text):
+            if not line.is_link and (place := _value_of(lines, n)):
+                facts.lines |= {n, place}
+                facts.labelled.append(n)
+                if labels.COUNTER.search(text) and lines[place].text[:1].isdigit():
+                    facts.counters.add(n)
+                if labels.POSTED.fullmatch(text) and (date := _date(lines[place].text, markup)):
+                    facts.posted[place] = date
+        elif _states_facts(text):
+            facts.lines.add(n)
+            facts.labelled.append(n)
+            if labels.COUNTER.search(text):
+                facts.counters.add(n)
+            label = labels.POSTED_WITHIN.search(text) or labels.POSTED.match(text)
+            if label and (date := _date(text[label.end() :], markup)):
+                facts.posted[n] = date
+            elif not labels.CHANGED.match(text) and (date := _date(text, markup)):
+                facts.dates[n] = date
+        elif len(text) < 60 and (date := _date(text, markup, words=4)):
+            facts.dates[n] = date
+    return facts
+
+
+def _value_of(lines: list[Line], n: int) -> int | None:
+    """The line of a label's value: the next, or the one below it in a table with a single row of values."""
+    cell = lines[n].box
+    row, place = cell.parent, n + 1
+    if cell.tag == "th" and row and row.end - row.start > 1 and lines[row.end - 1].box.tag == "th":
+        table = next((box for box in row.outward() if box.tag == "table"), row)
+        below = lines[row.end].box.parent if row.end < table.end else None
+        if below and below.end - below.start == row.end - row.start and not any(
+            line.is_link for line in lines[below.start : below.end]
+        ):
+            place = n + row.end - row.start
+        elif lines[row.start + 1].box.tag == "th":
+            return None
+    if place >= len(lines) or len(lines[place].text) > 50 or labels.FACT.fullmatch(lines[place].text):
+        return None
+    return place
+
+
+def _states_facts(text: str) -> bool:
+    if label := labels.FACT.match(text):
+        rest = text[label.end() :]
+        if ":" in label[0] or rest[:1].isdigit() or (len(rest) < 12 and "자" in label[0]):
+            return len(_WORDS.findall(rest)) <= 8
+    return bool(labels.FACT_WITHIN.search(text)) and len(_WORDS.findall(text)) <= 6
+
+
+def _date(text: str, markup: Markup, words: int = _LONGEST) -> str | None:
+    """The first date of a text that is no period, if at most so many words stand beside it."""
+    if not _MAYBE_DATE.search(text):
+        return None
+    for found in find_dates(text, markup.now, markup.site.timezone)[:1]:
+        if not found.period and len(_WORDS.findall(text[: found.start] + " " + text[found.end :])) <= words:
+            return found.value
+    return None

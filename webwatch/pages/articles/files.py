@@ -1,0 +1,146 @@
+"""The links and buttons that offer files, and the files' names."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+from selectolax.lexbor import LexborNode
+
+from webwatch.model.reading import Attachment
+from webwatch.pages.articles import labels
+from webwatch.pages.articles.layout import Layout, Line, text_of
+from webwatch.pages.articles.roles import FILES
+from webwatch.pages.markup import Markup
+from webwatch.pages.scripts import link_of
+
+_DOCUMENTS = "hwpx?|hwt|hml|pdf|docx?|xls[xmb]?|pptx?|ppsx?|od[tsp]|rtf|txt|csv|zip|7z|rar|egg|alz|gz|dwg|epub"
+_MEDIA = "jpe?g|png|gif|bmp|tiff?|webp|ai|psd|mp[34]|wav|avi|wmv|mov|cell|show|xml|json|exe"
+_NAME = re.compile(rf".*\S\.(?:{_DOCUMENTS}|{_MEDIA})(?![a-z0-9.])", re.IGNORECASE)
+_DOCUMENT_PATH = re.compile(rf"\.(?:{_DOCUMENTS})$", re.IGNORECASE)
+_DOWNLOAD = re.compile(r"down(?!load[s/])|file_?(?:get|id|sn|no|seq)|getfile|attach|atch", re.IGNORECASE)
+_OTHER_USE = re.compile(
+    r"(?:미리|바로|문서) ?(?:보기|듣기)|뷰어|음성|점자|(?:전체|일괄|모두|압축).{0,6}(?:다운|받기|저장)"
+    r"|preview|viewer|download all",
+    re.IGNORECASE,
+)
+_VERB = re.compile(r"(?:첨부 ?)?(?:파일)? ?(?:다운로드|다운 ?받기|내려 ?받기|받기|download)", re.IGNORECASE)
+_LEAD = re.compile(r"^(?:(?:첨부 ?파일|파일명?) ?\d* ?[:：]|첨부 ?파일 |다운로드 ?[:：]?|[a-z]{3,4} (?:파일|문서) )\s*")
+_SIZE = re.compile(r"\s*[(\[]\s*[\d.,]+ ?[kmg]?(?:b|bytes?)?\s*[)\]].*", re.IGNORECASE)
+_LONGEST = 400
+
+
+@dataclass
+class Offer:
+    line: int
+    lines: range
+    """The lines that are about this file alone: its name, size, counter and buttons."""
+    node: LexborNode
+    name: str
+    own: bool
+    """The control itself shows the name."""
+    listed: bool
+    """It stands under a label, or in a box, for attachments."""
+
+
+def find_offers(layout: Layout, start: int, title: int) -> list[Offer]:
+    """The files from a line on. Above the title, only those listed as attachments count."""
+    lines, offers = layout.lines, []
+    listed = layout.inside(box for box in layout.boxes if box.roles & FILES and box.start >= start)
+    for n in range(start, len(lines)):
+        line = lines[n]
+        label = labels.FILES.match(line.text or line.alt)
+        if label and not line.is_link and (len(line.text) - label.end() < 6 or line.controls):
+            row = next((box for box in line.box.outward() if box.end > n + (not line.controls)), line.box)
+            stop = min(row.end, n + 60) if row.start >= n else n + 2
+            listed[n:stop] = [True] * len(listed[n:stop])
+        for node in line.controls:
+            if (n > title or listed[n]) and (named := name_of(node, listed[n])):
+                offers.append(Offer(n, _extent(lines, n), node, *named, listed[n]))
+    return offers
+
+
+def chosen_offers(nodes: list[LexborNode]) -> list[Offer]:
+    """The files of the elements that a selector chose: links, or boxes of links."""
+    offers = []
+    for node in nodes:
+        for control in node.css("a, button, [onclick]") or [node]:
+            named = name_of(control, True) or (control == node and (text_of(node) or "file", True))
+            if named:
+                offers.append(Offer(0, range(0), control, *named, True))
+    return offers
+
+
+def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
+    """The name of the file that a control fetches, and whether the control shows it."""
+    attributes, text = node.attrs, text_of(node)
+    href = attributes.sget("href")
+    if len(text) > _LONGEST or href.startswith("mailto:"):
+        return None
+    if (name := _file_name(text)) and not _OTHER_USE.match(text):
+        return (name.rpartition("/")[2], True) if "://" in name else (name, True)
+    path = href.partition("?")[0].partition("#")[0]
+    fetches = _DOWNLOAD.search(href + attributes.sget("onclick")) or _VERB.search(text)
+    if not (listed or fetches or _DOCUMENT_PATH.search(path) or "download" in attributes):
+        return None
+    hints = [attributes.sget("download"), attributes.sget("title")]
+    hints += [image.attrs.sget("alt") for image in node.css("img")[:2]]
+    if _OTHER_USE.search(" ".join([text, *hints, attributes.sget("class")])):
+        return None
+    said = _SIZE.sub("", _VERB.sub("", text)).strip(" []()")
+    if name := next(filter(None, map(_file_name, hints)), "") or (not said and _name_beside(node)):
+        return name, False
+    if _DOCUMENT_PATH.search(path):
+        return said or unquote(urlsplit("//host/" + path).path.rpartition("/")[2]), bool(said)
+    if listed and fetches and not labels.FILES.fullmatch(said) and (said or _DOWNLOAD.search(href)):
+        return said or text or hints[1] or "file", bool(said)
+    return None
+
+
+def attachments(offers: list[Offer], markup: Markup) -> list[Attachment]:
+    """One for each file. A button beside a name is the same file, and may be the only way to fetch it."""
+    files: dict[str, list[Attachment]] = {}
+    links = set()
+    for offer in offers:
+        link = link_of(markup, offer.node)
+        url = link.url if link and link.body is None else markup.source.url
+        file, namesakes = Attachment(name=offer.name, url=url, link=link), files.setdefault(offer.name, [])
+        if link and link in links:
+            continue
+        if namesakes and namesakes[-1].link is None:
+            namesakes[-1] = file
+        elif not namesakes or (link and offer.own):
+            namesakes.append(file)
+        links.add(link)
+    return [file for namesakes in files.values() for file in namesakes]
+
+
+def _extent(lines: list[Line], n: int) -> range:
+    """The lines of the list item or cell around a file's link, if it holds little else."""
+    for depth, box in enumerate(lines[n].box.outward()):
+        if depth > 3 or box.end - box.start > 8:
+            break
+        if box.tag in ("li", "dd"):
+            return range(box.start, box.end)
+    return range(n, n + 1)
+
+
+def _name_beside(node: LexborNode) -> str:
+    """The name that stands just before a bare download button."""
+    around: LexborNode | None = node
+    for _ in range(3):
+        sibling = around and around.prev
+        for _ in range(8):
+            if sibling is None:
+                break
+            if len(text := text_of(sibling)) < _LONGEST and (name := _file_name(text)):
+                return name
+            sibling = sibling.prev
+        around = around and around.parent
+    return ""
+
+
+def _file_name(text: str) -> str:
+    found = _NAME.match(text[:_LONGEST])
+    return _LEAD.sub("", found[0]).strip() if found else ""
+
+

@@ -1,0 +1,124 @@
+"""Finds the line that is a post's title."""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from webwatch.pages.articles import labels
+from webwatch.pages.articles.facts import Facts
+from webwatch.pages.articles.layout import Layout, Line
+from webwatch.pages.articles.roles import ASIDE, BODY, TITLE
+
+_LONGEST = 300
+_REACH = 10
+"""How many lines may part a title from its date."""
+_TAGS = {"h1": 2.5, "h2": 1.8, "h3": 1.8, "h4": 1.8, "h5": 1.5, "h6": 1.5, "th": 1.0, "dt": 0.7}
+_NOT_WORD = re.compile(r"[\W_]+")
+_NEW = re.compile(r"^(?:새 ?글|NEW) | (?:새 ?글|N|NEW|new)$")
+
+
+@dataclass
+class Heading:
+    line: int
+    text: str
+    hinted: bool
+    """The row that led here has the same title."""
+    named: bool
+    """That row or the page's metadata has."""
+    labelled: bool
+    """It is labelled as the title."""
+
+
+def find_heading(layout: Layout, facts: Facts, declared: list[str], hint: str) -> Heading | None:
+    """The line that is most like a title, by its markup, its likeness to a known title and what follows."""
+    lines = layout.lines
+    known, row = [_plain(title) for title in declared], _plain(hint)
+    labelled, nearness = _labelled(lines), _nearness(facts)
+    aside = layout.inside(
+        box for box in layout.boxes if box.roles & ASIDE and box.end - box.start < 0.6 * len(lines)
+    )
+    menu: set[str] = set()
+    best, top = None, 2.5
+    for n, line in enumerate(lines):
+        text = labelled.get(n) or line.text
+        section = text in menu
+        if line.linked and len(text) < 16:
+            menu.add(text)
+        if not 2 <= len(text) <= _LONGEST or (n in facts.lines and n not in labelled and not _leads(text)):
+            continue
+        plain = _plain(text)
+        likeness = 0 if section else max((_share(plain, title) for title in known), default=0)
+        hinted = bool(row) and _alike(plain, row)
+        near = nearness.get(n, 0)
+        score = _look(line) + near + min(len(text), 20) / 10 + (4 if near or not facts.labelled else 3) * likeness
+        score += 6 * hinted + 6 * (n in labelled) - 3 * (section and not hinted) - 2 * (len(text) > 130)
+        score -= 2 * line.is_link + 2 * aside[n] + 3 * (n in facts.dates) + n / len(lines)
+        if score > top:
+            best, top = Heading(n, _bare(text), hinted, hinted or likeness > 0.6, n in labelled), score
+    return best
+
+
+def _labelled(lines: list[Line]) -> dict[int, str]:
+    """The titles that follow a label, by line. A list's column head and a label on every row are none."""
+    found = {}
+    for n, line in enumerate(lines[:-1]):
+        if line.is_link or not (label := labels.TITLE.match(line.text)):
+            continue
+        value = lines[n + 1]
+        if label.end() < len(line.text):
+            if re.search(r"[:：|]", label[0]) or line.bold:
+                found[n] = line.text[label.end() :]
+        elif not (value.box.tag == line.box.tag == "th" or value.is_link or labels.FACT.fullmatch(value.text)):
+            found[n + 1] = value.text
+    return found if len(found) <= 2 else {}
+
+
+def _nearness(facts: Facts) -> dict[int, float]:
+    """By line: how closely a date or another fact about a post follows it, or else precedes it."""
+    near: dict[int, float] = {}
+    for marks, weight in ((facts.dates, 3), (facts.labelled, 5)):
+        for n in marks:
+            for distance in range(-3, _REACH):
+                value = weight * (0.75 ** max(distance - 1, 0) if distance >= 0 else 0.6**-distance)
+                near[n - distance] = max(near.get(n - distance, 0), value)
+    return near
+
+
+def _look(line: Line) -> float:
+    tag, named = 0.7 * line.bold, 0.0
+    for depth, box in enumerate(line.box.outward()):
+        if depth > 2 or box.end - box.start > 4:
+            break
+        tag = max(tag, _TAGS.get(box.tag, 0))
+        named = max(named, 1.5 if box.roles & TITLE else 0)
+    return tag + named - (0.5 if line.box.roles & BODY and not named else 0)
+
+
+def _plain(text: str) -> str:
+    return _NOT_WORD.sub("", text).casefold()
+
+
+def _share(plain: str, title: str) -> float:
+    """From 0 to 1: how far a line is the declared title, which may also name the site and the board."""
+    if not plain or plain not in title:
+        return 0
+    return min(1, 2.5 * len(plain) / len(title)) * min(1, len(plain.encode()) / 30)
+
+
+def _alike(plain: str, row: str) -> bool:
+    """A row's title may be cut short, or differ by a badge."""
+    if row in plain:
+        return len(row) >= 10 or len(plain) <= 2 * len(row) + 4
+    matcher = SequenceMatcher(None, plain, row[:_LONGEST])
+    return matcher.real_quick_ratio() > 0.8 and matcher.quick_ratio() > 0.8 and matcher.ratio() > 0.8
+
+
+def _leads(text: str) -> bool:
+    """Whether a title could stand before the facts in the same line."""
+    return len(_bare(text)) > 8 and _bare(text) != text and not labels.FACT.match(text)
+
+
+def _bare(text: str) -> str:
+    fact = labels.FACT_WITHIN.search(text)
+    cut = text[: fact.start()].rstrip(" |/([") if fact and fact.start() and ":" in fact[0] else text
+    return _NEW.sub("", cut)

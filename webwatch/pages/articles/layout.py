@@ -1,0 +1,198 @@
+"""A page flattened into lines of text, and the boxes that hold them."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from webwatch.pages.articles.roles import BODY, FILES, TITLE, roles_of
+
+_SILENT = frozenset(
+    "script style noscript template head title svg select textarea iframe object video audio canvas "
+    "input rt -comment".split()
+)
+_BLOCKS = frozenset(
+    "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption "
+    "figure footer form h1 h2 h3 h4 h5 h6 header hr html legend li main nav ol p pre section summary table "
+    "tbody td tfoot th thead tr ul".split()
+)
+_ICON = re.compile(
+    r"(?<![a-z])(?:ico|icon|btn|button|bullet|bul|blank|spacer|logo|line|dot|arrow|new|opentype)s?(?![a-z])"
+    r"|\.svg",
+    re.IGNORECASE,
+)
+_INVISIBLE = re.compile("[\u200b\ufeff\xad]")
+_SMALLEST_IMAGE = 60
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """A block element, or an inline one with a role. It holds the lines from `start` up to `end`."""
+
+    node: LexborNode
+    tag: str
+    roles: int
+    parent: "Box | None"
+    start: int
+    end: int = 0
+
+    def __contains__(self, line: int) -> bool:
+        return self.start <= line < self.end
+
+    def outward(self) -> Iterator["Box"]:
+        box: Box | None = self
+        while box:
+            yield box
+            box = box.parent
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    box: Box
+    text: str = ""
+    linked: int = 0
+    """How many of its characters are in links or buttons."""
+    bold: bool = False
+    alt: str = ""
+    """What its icons say."""
+    images: list[LexborNode] = field(default_factory=list)
+    controls: list[LexborNode] = field(default_factory=list)
+
+    @property
+    def is_link(self) -> bool:
+        return self.linked >= 0.7 * len(self.text) and bool(self.linked or self.controls)
+
+
+class Layout:
+    """`lines` and `boxes` are in the page's order.
+
+    The elements in `skipped` are left out, and those in `marked` are always boxes. Both hold `mem_id`s.
+    """
+
+    def __init__(self, dom: LexborHTMLParser, skipped: Collection[int] = (), marked: Collection[int] = ()) -> None:
+        assert dom.root
+        self.lines: list[Line] = []
+        self.root = Box(dom.root, "html", 0, None, 0)
+        self.boxes = [self.root]
+        self._line = Line(self.root)
+        self._walk(dom.root, skipped, marked)
+        self.root.end = len(self.lines)
+        self.boxes = [box for box in self.boxes if box.end > box.start]
+
+    def _walk(self, root: LexborNode, skipped: Collection[int], marked: Collection[int]) -> None:
+        box, linked, bold = self.root, False, False
+        stack: list[tuple[Iterator[LexborNode], Box, bool, bool]] = [(iter([root]), box, linked, bold)]
+        while stack:
+            for node in stack[-1][0]:
+                tag = node.tag or ""
+                if tag == "-text":
+                    self._write(node.text_content or "", linked, bold)
+                elif tag == "br":
+                    self._break(box)
+                elif tag in _SILENT or (skipped and node.mem_id in skipped):
+                    continue
+                elif tag == "img":
+                    self._draw(node)
+                else:
+                    attributes = node.attributes
+                    stack.append((node.iter(include_text=True), box, linked, bold))
+                    roles = roles_of(tag, attributes)
+                    control = tag == "button" or "href" in attributes or "onclick" in attributes
+                    if tag in _BLOCKS or (roles and self._stands_apart(tag, roles)) or (marked and node.mem_id in marked):
+                        box = Box(node, tag, roles, box, 0)
+                        self._break(box)
+                        box.start = len(self.lines)
+                        self.boxes.append(box)
+                    if control:
+                        self._line.controls.append(node)
+                    linked, bold = linked or control, bold or tag in ("b", "strong")
+                    break
+            else:
+                _, outer, linked, bold = stack.pop()
+                if outer is not box:
+                    self._break(outer)
+                    box.end, box = len(self.lines), outer
+
+    def _stands_apart(self, tag: str, roles: int) -> bool:
+        """An inline element with a role is a line of its own, unless it is part of a sentence."""
+        line = self._line
+        amid = line.box.tag == "p" and len(line.text.strip()) > 30 and (tag == "a" or roles == TITLE)
+        return bool(roles & ~(BODY | FILES)) and not amid
+
+    def _write(self, text: str, linked: bool, bold: bool) -> None:
+        line = self._line
+        if line.box.tag == "pre" and "\n" in text:
+            for part in text.split("\n"):
+                self._line.text += part
+                self._break(line.box)
+        elif text.isspace():
+            line.text += " " if line.text else ""
+        else:
+            line.bold = line.bold if line.text else bold
+            line.text += text
+            line.linked += len(" ".join(text.split())) if linked else 0
+
+    def _draw(self, image: LexborNode) -> None:
+        attributes = image.attributes
+        sizes = (attributes.get(side) or "" for side in ("width", "height"))
+        small = any(size.isdecimal() and len(size) < 3 and int(size) < _SMALLEST_IMAGE for size in sizes)
+        if small or _ICON.search(image_address(image)[-200:].partition("?")[0][-40:]):
+            self._line.alt += (attributes.get("alt") or "").strip()
+        else:
+            self._line.images.append(image)
+
+    def _break(self, box: Box) -> None:
+        line = self._line
+        line.text = line.text and " ".join(_INVISIBLE.sub("", line.text).split())
+        if line.text or line.images or line.alt:
+            self.lines.append(line)
+            self._line = Line(box)
+        else:
+            line.box = box
+
+    def inside(self, boxes: Iterable[Box]) -> list[bool]:
+        """For each line, whether one of the boxes holds it."""
+        steps = [0] * (len(self.lines) + 1)
+        for box in boxes:
+            steps[box.start] += 1
+            steps[box.end] -= 1
+        return [depth > 0 for depth in accumulate(steps[:-1])]
+
+    def lines_of(self, nodes: list[LexborNode]) -> list[int]:
+        """The lines of marked elements."""
+        ids = {node.mem_id for node in nodes}
+        held = self.inside(box for box in self.boxes if box.node.mem_id in ids) if ids else []
+        return [n for n, inside in enumerate(held) if inside]
+
+    def cover(self, kept: Collection[int]) -> list[LexborNode]:
+        """The largest elements that hold the kept lines, and others only where no element parts them."""
+        count = Totals(n in kept for n in range(len(self.lines)))
+        owners = {self.lines[n].box for n in kept}
+        nodes, covered = [], 0
+        for box in self.boxes:
+            whole = box is not self.root and (count[box] == box.end - box.start or box in owners)
+            if whole and box.start >= covered:
+                nodes.append(box.node)
+                covered = box.end
+        return nodes
+
+
+class Totals:
+    """A number for each line, summed over any box at once."""
+
+    def __init__(self, values: Iterable[float]) -> None:
+        self.before = [0.0, *accumulate(values)]
+
+    def __getitem__(self, box: Box) -> float:
+        return self.before[box.end] - self.before[box.start]
+
+
+def text_of(node: LexborNode) -> str:
+    return "" if node.is_comment_node else " ".join(node.text().split())
+
+
+def image_address(image: LexborNode) -> str:
+    attributes = image.attrs
+    return attributes.sget("data-src") or attributes.sget("data-original") or attributes.sget("src")

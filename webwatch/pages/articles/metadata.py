@@ -1,0 +1,34 @@
+"""What a page declares about itself, for search engines and social networks."""
+
+import re
+
+from webwatch.pages.dates import find_date
+from webwatch.pages.markup import Markup
+
+_TITLES = 'meta[property="og:title"], meta[name="og:title"], meta[name="twitter:title"], meta[name="title"]'
+_DATES = (
+    'meta[property$=":published_time"], meta[name$=":published_time"], [itemprop~="datePublished"], '
+    'meta[name="pubdate"], meta[name="publishdate"], meta[name="parsely-pub-date"]'
+)
+_LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
+
+
+def own_title(markup: Markup) -> str:
+    node = markup.dom.css_first("title:not(svg title)")
+    return " ".join(node.text().split()) if node else ""
+
+
+def titles(markup: Markup) -> list[str]:
+    texts = [" ".join(node.attrs.sget("content").split()) for node in markup.dom.css(_TITLES)[:4]]
+    return [title for title in dict.fromkeys([*texts, own_title(markup)]) if title]
+
+
+def is_article(markup: Markup) -> bool:
+    return markup.dom.css_first('meta[property="og:type"][content="article"]') is not None
+
+
+def date(markup: Markup) -> str | None:
+    texts = [node.attrs.sget("content") or node.attrs.sget("datetime") for node in markup.dom.css(_DATES)[:3]]
+    for script in markup.dom.css('script[type="application/ld+json"]'):
+        texts += _LINKED_DATE.findall(script.text())[:1]
+    return next(filter(None, (find_date(text, markup.now, markup.site.timezone) for text in texts)), None)
