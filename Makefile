@@ -5,7 +5,6 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 # The address reaches the shell as a variable, so that its & and $ stay as typed.
 ifeq ($(origin URL),command line)

@@ -1,0 +1,5 @@
+"""`python -m webwatch`."""
+
+from webwatch.cli import main
+
+main(prog_name="webwatch")
