@@ -28,3 +28,11 @@ def server(servers):
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)
+
+
+@pytest.fixture(params=["sqlite", "mongodb"])
+def any_project(request, project):
+    """A project on each store in turn."""
+    if request.param == "mongodb":
+        project.env["MONGO_URI"] = request.getfixturevalue("mongo_uri")
+    return project

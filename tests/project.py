@@ -4,9 +4,14 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import tomlkit
+
+from webwatch.config.load import load
+from webwatch.model.state import SiteState
+from webwatch.store.connect import connect
 
 PROGRAMS = Path(sys.executable).parent
 
@@ -23,7 +28,28 @@ class Project:
         self.configure()
 
     def configure(self, **sections):
-        (self.path / "webwatch.toml").write_text(tomlkit.dumps({"defaults": {"delay": 0}} | sections), "utf-8")
+        (self.path / "webwatch.toml").write_text(
+            tomlkit.dumps({"defaults": {"delay": 0}} | sections), "utf-8"
+        )
+
+    def watch(self, url, **keys):
+        """Configure one site, named `site`, and make its first visit. Returns the baselines."""
+        self.configure(sites={"site": {"url": url} | keys})
+        return self.crawl(baselines=True)
+
+    def patch(self, code):
+        """Run this code at the start of each later command, to stand in for a resolver or to crash."""
+        folder = self.path / "patch"
+        folder.mkdir(exist_ok=True)
+        (folder / "sitecustomize.py").write_text(code)
+        self.env["PYTHONPATH"] = str(folder)
+
+    def health(self, site="site"):
+        with self.store() as store:
+            return store.get(SiteState, [site])[site]
+
+    def store(self):
+        return closing(connect(load(self.path / "webwatch.toml"), self.env.get("MONGO_URI")))
 
     def start(self, *words, **options):
         command = [PROGRAMS / "webwatch", *map(str, words)]
@@ -34,7 +60,7 @@ class Project:
         done = subprocess.run(
             command, cwd=self.path, env=self.env, text=True, capture_output=True, input=input, timeout=180
         )
-        assert "Traceback" not in done.stderr, done.stderr
+        assert "Traceback" not in done.stderr and "internal error" not in done.stderr, done.stderr
         assert not (check and done.returncode), done.stderr
         return done
 

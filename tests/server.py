@@ -36,10 +36,10 @@ class Server:
     A function returns one of the others, or None if it has written the response itself.
     """
 
-    def __init__(self, tls=None):
+    def __init__(self, tls=None, address=None):
         self.pages = {}
         self.received = []
-        self._http = _Listener((next(_addresses), 0), _Handler)
+        self._http = _Listener((address or next(_addresses), 0), _Handler)
         self._http.site = self
         if tls:
             self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)

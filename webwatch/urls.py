@@ -18,6 +18,7 @@ _INCIDENTAL = re.compile(
     re.IGNORECASE,
 )
 _INDEX_PAGE = re.compile(r"/(index|default)\.(s?html?|php|jsp|aspx?)$", re.IGNORECASE)
+_HOST = re.compile(r"[\w.:-]+", re.ASCII)
 _PLACEHOLDER = re.compile(r"\$%7B(\w+)%7D")
 
 
@@ -33,7 +34,11 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
         parts = urlsplit(url)
     except ValueError:
         return None
-    if parts.scheme not in ("http", "https") or not parts.hostname or len(url) > MAX_LENGTH:
+    if (
+        parts.scheme not in ("http", "https")
+        or not _HOST.fullmatch(parts.hostname or "")
+        or len(url) > MAX_LENGTH
+    ):
         return None
     return _PLACEHOLDER.sub(r"${\1}", url)
 

@@ -31,7 +31,7 @@ class PageState(Record, kw_only=True):
     """A page or post of one site. It is stored when it is first linked to, before it is fetched."""
 
     table = "pages"
-    indexes = (("site", "due"), ("fingerprint",), ("unfinished",))
+    indexes = (("site", "due"), ("fingerprint",), ("unfinished",), ("muted_at",))
 
     site: str
     role: Role

@@ -1,0 +1,1 @@
+"""One crawl: fetching for a site, checking its pages, and committing what was found."""

@@ -1,0 +1,78 @@
+"""What a crawl was asked to do: the spider's `-a` arguments."""
+
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from typing import Any, Self, get_args
+from uuid import uuid4
+
+from msgspec.structs import replace
+
+from webwatch import urls
+from webwatch.config.load import load, parse
+from webwatch.config.schema import Config, Mode, Site
+from webwatch.model.base import WebwatchError, digest
+from webwatch.store import bodies
+from webwatch.store.connect import connect
+from webwatch.store.protocol import Store
+
+
+@dataclass(frozen=True)
+class Arguments:
+    site: str = ""
+    url: str = ""
+    mode: Mode = "auto"
+    run: str = field(default_factory=lambda: uuid4().hex)
+    config: str = ""
+    """The id of a configuration in the store, which a cluster's nodes read in place of their own."""
+
+    @classmethod
+    def parse(cls, given: dict[str, str]) -> Self:
+        """Scrapyd adds arguments of its own, which begin with an underscore."""
+        values: dict[str, Any] = {name: value for name, value in given.items() if not name.startswith("_")}
+        if "_job" in given:
+            values.setdefault("run", given["_job"])
+        for name in values:
+            _choose("argument", name, [known.name for known in fields(cls)])
+        _choose("mode", values.get("mode", "auto"), get_args(Mode))
+        return cls(**values)
+
+    def open(self, mongo_uri: str) -> tuple[Config, Store | None, list[Site]]:
+        """The configuration, the sites to check and, if there are any, the store."""
+        config = load()
+        if not self.config:
+            sites = self._sites(config)
+            return config, connect(config, mongo_uri or None) if sites else None, sites
+        store = connect(config, mongo_uri or None)
+        if not (text := bodies.text(store, self.config)):
+            raise WebwatchError(
+                f"{store.location} lacks this job's configuration; give every node one MONGO_URI"
+            )
+        config = parse(text, None)
+        return config, store, self._sites(config)
+
+    def _sites(self, config: Config) -> list[Site]:
+        names = dict.fromkeys(filter(None, map(str.strip, self.site.split(","))))
+        sites = [config.sites[_choose("site", name, config.sites)] for name in names]
+        if self.url and urls.resolve("", self.url) is None:
+            raise WebwatchError(
+                f"{self.url!r} is not a web address; it should begin with http:// or https://"
+            )
+        if self.url and (site := site_for(self.url, config)) not in sites:
+            sites.append(site)
+        return sites or list(config.sites.values())
+
+
+def site_for(url: str, config: Config) -> Site:
+    """The site that has this start page or, if none has, one made from the defaults."""
+    for site in config.sites.values():
+        if urls.key(url) in map(urls.key, site.url):
+            return site
+    return replace(config.defaults, name=f"{urls.host(url)}-{digest(urls.key(url))[:6]}", url=(url,))
+
+
+def _choose(what: str, name: str, choices: Any) -> str:
+    if name in choices:
+        return name
+    close = get_close_matches(name, choices, 1)
+    remedy = f"did you mean {close[0]!r}?" if close else f"there are: {', '.join([*choices][:20]) or 'none'}"
+    raise WebwatchError(f"there is no {what} {name!r}; {remedy}")

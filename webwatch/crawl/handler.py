@@ -1,0 +1,104 @@
+"""The last step before the wire: the only place where a request holds a site's secrets."""
+
+import re
+from typing import Self
+from urllib.parse import quote, unquote, urlsplit
+
+from scrapy import Request
+from scrapy.core.downloader.contextfactory import _ScrapyClientContextFactory
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from twisted.internet.ssl import TLSVersion
+from w3lib.url import safe_url_string
+
+from webwatch.crawl.client import Client
+
+MIN_SECRET = 4
+"""A shorter value would be found in any page by chance."""
+
+
+class SiteHandler:
+    """One of Scrapy's handlers for each TLS policy, so that no strict site reuses a lax connection."""
+
+    lazy = True
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.handlers: dict[str, HTTP11DownloadHandler] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def download_request(self, request: Request) -> Response:
+        client: Client = request.meta["client"]
+        site = client.site
+        handler = self.handlers.get(site.tls) or self._open(site.tls)
+        if not (site.headers or site.cookies or client.secrets) or not _is_own(request.url, client):
+            return await handler.download_request(request)
+        values = {name: client.expand(f"${{{name}}}") for name in client.secrets}
+        response = await handler.download_request(_with_secrets(request, client, values))
+        return _without_secrets(response, request.url, values)
+
+    def _open(self, tls: str) -> HTTP11DownloadHandler:
+        handler = self.handlers[tls] = HTTP11DownloadHandler.from_crawler(self.crawler)
+        if tls != "strict":
+            handler._contextFactory = _ScrapyClientContextFactory(
+                method=None,
+                tls_ciphers="DEFAULT:@SECLEVEL=0",
+                tls_min_version=TLSVersion.TLSv1_0,
+                verify_certificates=tls == "legacy",
+            )
+        return handler
+
+    async def close(self) -> None:
+        for handler in self.handlers.values():
+            await handler.close()
+
+
+def _is_own(url: str, client: Client) -> bool:
+    """Whether it is a host and port that the owner named, and as safe a way to it."""
+    asked = urlsplit(url)
+    return any(
+        asked.scheme in (own.scheme, "https")
+        and asked.netloc.lower().removeprefix("www.") == own.netloc.lower().removeprefix("www.")
+        for own in map(urlsplit, client.site.url)
+    )
+
+
+def _with_secrets(request: Request, client: Client, values: dict[str, str]) -> Request:
+    url, body = request.url, request.body.decode()
+    for name, value in values.items():
+        url = re.sub(rf"(\$|%24)({{|%7B){name}(}}|%7D)", quote(unquote(value), safe=""), url)
+        body = body.replace(f"${{{name}}}", value)
+    wire = request.replace(url=safe_url_string(url), body=body, headers=request.headers.copy())
+    if values:
+        wire.headers["Accept-Encoding"] = "identity"  # so that the values can be found in the answer
+    for name, value in client.site.headers.items():
+        wire.headers[name] = client.expand(value)
+    if client.site.cookies:
+        sent = (wire.headers.get("Cookie") or b"").decode("latin-1")
+        renewed = {cookie.partition("=")[0] for cookie in sent.split("; ")}
+        given = [f"{n}={client.expand(v)}" for n, v in client.site.cookies.items() if n not in renewed]
+        wire.headers["Cookie"] = "; ".join(filter(None, [sent, *given]))
+    return wire
+
+
+def _without_secrets(response: Response, url: str, values: dict[str, str]) -> Response:
+    """Servers repeat an address's key in their links and redirects."""
+    spellings = {
+        spelling.encode(): f"${{{name}}}".encode()
+        for name, value in values.items()
+        for spelling in (value, unquote(value), quote(unquote(value), safe=""))
+        if len(value) >= MIN_SECRET
+    }
+
+    def conceal(data: bytes) -> bytes:
+        for spelling, placeholder in spellings.items():
+            data = data.replace(spelling, placeholder)
+        return data
+
+    if location := response.headers.get("Location"):
+        response.headers["Location"] = conceal(location)
+    return response.replace(url=url, body=conceal(response.body))

@@ -1,0 +1,109 @@
+"""The pages that a page links to, and the traps among them."""
+
+import re
+from collections import Counter
+from time import time
+
+from msgspec.structs import replace
+
+from webwatch import urls
+from webwatch.changes.rows import board_key
+from webwatch.crawl.ledger import Ledger
+from webwatch.crawl.visit import Visit
+from webwatch.model.reading import Link
+from webwatch.model.state import PageState
+from webwatch.pages.page import Page
+from webwatch.pages.tree import objects
+
+MAX_LINKS = 10_000
+MAX_BARREN = 8
+MAX_REPEATS = 3
+
+
+async def linked_pages(
+    ledger: Ledger, visit: Visit, state: PageState, page: Page, old: Page | None
+) -> list[PageState]:
+    """The pages that are first reached from here, or by a shorter path than before, stored as due."""
+    depth = state.depth + 1
+    wanted = {
+        id: url
+        for url in _onward(visit, state, page)
+        if visit.depths.get(id := visit.page_id(urls.key(url)), depth + 1) > depth and id not in visit.starts
+    }
+    known = await ledger.pages(wanted)
+    here = {"root": state.root, "depth": depth, "referer": page.source.url}
+    found = [
+        replace(other, role="page", rules="", due=0, **here)
+        for other in known.values()
+        if other.depth > depth or other.role == "start" or other.root not in visit.starts
+    ]
+    if unknown := {id: url for id, url in wanted.items() if id not in known}:
+        before = {urls.key(anchor.url) for anchor in old.anchors} if old else set()
+        are_news = old is not None or (state.kind == "new" and not state.change)
+        found += [
+            PageState(
+                id=id,
+                site=state.site,
+                role="page",
+                link=Link(url),
+                url=urls.without_session(url),
+                kind="new" if are_news and urls.key(url) not in before else "baseline",
+                seen=time(),
+                root=state.root,
+                depth=depth,
+                referer=page.source.url,
+            )
+            for id, url in unknown.items()
+        ]
+    return await ledger.found(found)
+
+
+def _onward(visit: Visit, state: PageState, page: Page) -> list[str]:
+    """Its links in scope, but for a list's posts and further pages, and a post's neighbours and files."""
+    others = {urls.key(row.link.url) for row in page.listing.rows if row.link} if state.board else set()
+    if state.role == "post" or page.kind == "post":
+        others |= {urls.key(file.url) for file in page.article.attachments}
+    boards = {board_key(page.source.url)} if state.board else set()
+    if state.role == "post":
+        boards = {board_key(state.referer)}
+    onward = []
+    for url in dict.fromkeys(anchor.url for anchor in page.anchors):
+        neighbour = state.role == "post" and _shape(url) == _shape(state.url)
+        if neighbour or urls.key(url) in others or not visit.scope.has_page(url) or board_key(url) in boards:
+            continue
+        if _repeats(url):
+            visit.notes[f"did not follow {url}: its path repeats itself"] = None
+        else:
+            onward.append(url)
+    if len(onward) > MAX_LINKS:
+        visit.notes[f"{state.url}: only the first {MAX_LINKS:,} links are followed"] = None
+    return onward[:MAX_LINKS]
+
+
+def is_dead_end(visit: Visit, state: PageState, page: Page) -> bool:
+    """Whether it is one more of a run of like addresses that add no words, as in a calendar."""
+    wording = {hash(re.sub(r"\d+", "", leaf.text)) for leaf in objects(page)}
+    shape = _shape(state.url)
+    visit.barren[shape] = visit.barren[shape] + 1 if wording <= visit.wording else 0
+    visit.wording |= wording
+    if visit.barren[shape] <= MAX_BARREN or state.role == "start":
+        return False
+    if visit.barren[shape] == MAX_BARREN + 1:
+        visit.notes[f"stopped following links at {state.url}: such pages go on and add no text"] = None
+    return True
+
+
+def _shape(url: str) -> str:
+    return re.sub(r"\d+", "0", urls.key(url).partition("?")[0]) + "?" * ("?" in url) + _names(url)
+
+
+def _names(url: str) -> str:
+    fields = board_key(url).partition("?")[2].split("&")
+    return "&".join(re.sub(r"=.*\d.*", "", field) for field in fields)
+
+
+def _repeats(url: str) -> bool:
+    segments = Counter(urls.key(url).partition("?")[0].split("/")[3:])
+    return any(
+        count > MAX_REPEATS for segment, count in segments.items() if segment and not segment.isdigit()
+    )

@@ -1,0 +1,1 @@
+"""What decides whether, when and how a request goes out."""

@@ -1,0 +1,1 @@
+"""What happens to a change: it is analysed, then stored."""

@@ -1,0 +1,1 @@
+"""`newsites`, and subclasses of `SiteSpider` for the sites that need code."""
