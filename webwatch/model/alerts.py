@@ -2,7 +2,22 @@
 
 from typing import Literal
 
+from msgspec import Struct
+
 from webwatch.model.base import Record
+
+SERVICE = "/"
+"""Stands for the site in an event about the service itself. No site can have this name."""
+
+
+class Event(Struct, frozen=True, omit_defaults=True):
+    """A change, or a site's failure or recovery."""
+
+    id: str
+    """Of a change, the `Change`'s own."""
+    site: str
+    kind: Literal["change", "broken", "recovered"] = "change"
+    error: str = ""
 
 
 class Notice(Record, kw_only=True):
@@ -11,12 +26,7 @@ class Notice(Record, kw_only=True):
     table = "outbox"
     indexes = (("state", "due"),)
 
-    event: str
-    """The id of a `Change`, or of a site's failure or recovery."""
-    kind: Literal["change", "broken", "recovered"] = "change"
-    site: str
-    detail: str = ""
-    """Why the site is broken."""
+    event: Event
     rule: str
     channel: str
     """A digest of the address as typed. Empty while the rule's query cannot be read."""

@@ -25,7 +25,7 @@ class Plan(Record, kw_only=True):
     indexes = (("due",),)
 
     due: float = 0
-    """The next check: 0 for at once, or `NEVER`."""
+    """The next check, or `NEVER`. It stays in the past while the check is under way."""
     paused: bool = False
     asked: bool = False
     """Someone asked for a check, and it has not started yet."""
@@ -38,7 +38,7 @@ class Plan(Record, kw_only=True):
     misses: int = 0
     """Crawls in a row that ended without a result for it."""
     rule: str = ""
-    """The settings from which `due` was worked out."""
+    """A digest of the site's settings when `due` was worked out."""
     habits: Habits = field(default_factory=Habits)
     checked: float = 0
     """`SiteState.checked` when `habits` last learnt."""
@@ -57,7 +57,7 @@ class Lease(Record, kw_only=True):
     node: str
     started: float
     deadline: float
-    sites: dict[str, list[str]] = {}
+    sites: dict[str, list[str]]
     """The sites that have no result yet, each with its hosts."""
 
 

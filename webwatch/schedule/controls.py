@@ -1,5 +1,6 @@
 """What a user can ask of the schedule. A running service notices within seconds, or at `wake()`."""
 
+import time
 from collections.abc import Callable, Collection
 
 from webwatch.model.schedule import NEVER, Plan
@@ -10,7 +11,7 @@ def check_now(store: Store, site: str) -> None:
     """Check the site once, even if it is paused. If it is being checked, check it again afterwards."""
 
     def ask(plan: Plan) -> None:
-        plan.asked, plan.due = True, 0
+        plan.asked, plan.due = True, time.time()
 
     amend(store, [site], ask)
 
@@ -20,7 +21,7 @@ def pause(store: Store, site: str, paused: bool) -> None:
 
     def switch(plan: Plan) -> None:
         if plan.paused != paused:
-            plan.paused, plan.asked, plan.due = paused, not paused, NEVER if paused else 0
+            plan.paused, plan.asked, plan.due = paused, not paused, NEVER if paused else time.time()
 
     amend(store, [site], switch)
 

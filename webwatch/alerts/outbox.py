@@ -1,0 +1,120 @@
+"""Filling the outbox. A row's id comes from its event and its channel, so nothing is queued twice."""
+
+import time
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from webwatch.alerts import channels, rules
+from webwatch.config.schema import Alert, Config
+from webwatch.model.alerts import Event, Notice
+from webwatch.model.base import digest
+from webwatch.model.changes import Change
+from webwatch.search.query import Query, QueryError, parse
+from webwatch.store import bodies
+from webwatch.store.protocol import Store
+
+STRAY_WAIT = 300.0
+STRAY_LIFE = 30 * 86400.0
+"""For how long a row outlives its rule, in case the rule comes back."""
+
+
+def enqueue(store: Store, config: Config, changes: Iterable[Change]) -> None:
+    """Queue each change for the channels of the rules that it matches. It is safe to call again."""
+    now = time.time()
+    queue(store, _notices(store, config, list(config.alerts.values()), changes, now))
+
+
+def queue(store: Store, notices: Iterable[Notice]) -> None:
+    """Insert the rows that are new. Where rules share a channel, the one that sends sooner wins."""
+    soonest = {notice.id: notice for notice in sorted(notices, key=lambda notice: -notice.due)}
+    if soonest:
+        store.insert(list(soonest.values()))
+
+
+def address(config: Config, rule: Alert, event: Event, now: float) -> Iterator[Notice]:
+    """A row for each of the rule's channels."""
+    for channel in channels.of_rule(config, rule):
+        yield Notice(
+            id=digest(event.id, channel.id),
+            event=event,
+            rule=rule.name,
+            channel=channel.id,
+            state="waiting",
+            created=now,
+            due=rules.send_time(rule, now),
+        )
+
+
+def query_error(rule: Alert) -> str:
+    """Why the rule's query cannot be read, or nothing."""
+    query = _query(rule)
+    return query if isinstance(query, str) else ""
+
+
+def reroute(store: Store, config: Config, strays: list[Notice], now: float) -> None:
+    """Hand rows that have no channel to their rule as it now stands: its address or query was corrected."""
+    moved: list[Notice] = []
+    spent, kept = [], []
+    errors = {name: query_error(rule) for name, rule in config.alerts.items()}
+    changes = store.get(Change, {stray.event.id for stray in strays if not stray.channel})
+    for stray in strays:
+        rule = config.alerts.get(stray.rule)
+        if rule and stray.channel:
+            moved += address(config, rule, stray.event, stray.created)
+        elif rule and not errors[rule.name] and stray.event.id in changes:
+            moved += _notices(store, config, [rule], [changes[stray.event.id]], stray.created)
+        elif rule or now < stray.created + STRAY_LIFE:
+            if stray.due <= now:
+                kept.append(replace(stray, due=now + STRAY_WAIT))
+            continue
+        spent.append(stray.id)
+    queue(store, moved)
+    store.delete(Notice, set(spent) - {notice.id for notice in moved})
+    store.swap(kept)
+
+
+def _notices(
+    store: Store, config: Config, among: list[Alert], changes: Iterable[Change], now: float
+) -> Iterator[Notice]:
+    queries: dict[str, Query | str | None] = {}
+    for change in changes:
+        event, text = Event(change.id, change.site), None
+        for rule in (rule for rule in among if rules.concerns(rule, change)):
+            if rule.name not in queries:
+                queries[rule.name] = _query(rule)
+            query = queries[rule.name]
+            if isinstance(query, str):
+                yield _held(rule, event, query, now)
+                continue
+            if query is not None:
+                if text is None:
+                    files = (bodies.text(store, file.text) for file in change.attachments if file.text)
+                    text = rules.matched_text(change, files)
+                detected = datetime.fromisoformat(change.detected).timestamp()
+                if not query.matches(text, site=change.site, subjects=change.subjects, time=detected):
+                    continue
+            yield from address(config, rule, event, now)
+
+
+def _query(rule: Alert) -> Query | str | None:
+    """The rule's query, or why it cannot be read, or None if it has none."""
+    try:
+        return parse(rule.match) if rule.match.strip() else None
+    except QueryError as error:
+        return f"match: {error}; its alerts are held until that is corrected"
+
+
+def _held(rule: Alert, event: Event, error: str, now: float) -> Notice:
+    """A row that keeps a change for a rule which cannot judge it yet."""
+    return Notice(
+        id=digest(event.id, "held", rule.name),
+        event=event,
+        rule=rule.name,
+        channel="",
+        state="waiting",
+        created=now,
+        due=now,
+        error=error,
+    )

@@ -1,0 +1,106 @@
+"""Emptying one channel's part of the outbox: claim a message's rows, send it, mark them."""
+
+import logging
+import os
+import socket
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from webwatch.alerts import entries
+from webwatch.alerts.channels import Channel, ChannelError
+from webwatch.alerts.entries import Entry
+from webwatch.alerts.messages import compose, first_group
+from webwatch.config.schema import Config
+from webwatch.model.alerts import Notice
+from webwatch.model.changes import Change
+from webwatch.store.protocol import Store
+
+if TYPE_CHECKING:
+    from webwatch.alerts.transport import Transport
+
+CLAIM = 120.0
+"""Seconds for which rows belong to the process that is sending them."""
+BACK_OFF = (2, 10, 30, 120, 300, 900, 1800, 3600)
+"""Seconds after each failure in a row. The last repeats for as long as it takes."""
+MAX_GROUP = 100
+
+logger = logging.getLogger(__name__)
+
+
+def is_ready(notice: Notice, now: float) -> bool:
+    """Whether it may go with its channel's next message. A back-off only keeps it from starting one."""
+    if notice.due <= now:
+        return True
+    return _has_died(notice.sender) if notice.sender else notice.attempts > 0
+
+
+def send_all(
+    store: Store,
+    config: Config,
+    channel: Channel,
+    notices: list[Notice],
+    clock: Callable[[], float],
+    stopped: Callable[[], bool],
+) -> None:
+    """Send until a message fails. What was refused last goes last, so that it cannot block the rest."""
+    from webwatch.alerts.transport import Transport
+
+    left = sorted(notices, key=lambda notice: (notice.refused, notice.created, notice.event.id))
+    try:
+        transport = Transport(channel)
+        while left and not stopped():
+            del left[: _send_first(store, config, transport, left[:MAX_GROUP], clock())]
+    except ChannelError as error:
+        logger.warning("[alerts.%s] to: %s (%d kept, to be sent later)", left[0].rule, error, len(left))
+        wait = BACK_OFF[min(max(notice.attempts for notice in left), len(BACK_OFF) - 1)]
+        for notice in left:
+            notice.attempts += 1
+            notice.due, notice.sender, notice.error = clock() + wait, "", str(error)
+        store.swap(left)
+
+
+def _send_first(
+    store: Store, config: Config, transport: "Transport", notices: list[Notice], now: float
+) -> int:
+    """Send one message, and return how many of the rows it has dealt with."""
+    group = first_group(_entries(store, config, notices), transport.markup, transport.fits)
+    for notice in notices[: len(group)]:
+        notice.due, notice.sender = now + CLAIM, f"{socket.gethostname()}:{os.getpid()}"
+    won = store.swap(notices[: len(group)])
+    claimed = [notice for notice in notices if notice.id in won]
+    if claimed:
+        ours = [entry for entry, notice in zip(group, notices, strict=False) if notice.id in won]
+        try:
+            transport.send(compose(ours, transport.markup))
+        except ChannelError:
+            for notice in claimed:
+                notice.refused = now
+            raise
+        for notice in claimed:
+            notice.state, notice.sender, notice.error = "sent", "", ""
+            notice.version += 1
+        store.put(claimed)  # Not `swap`: it has arrived, even if the claim lapsed meanwhile.
+    return len(group)
+
+
+def _entries(store: Store, config: Config, notices: list[Notice]) -> list[Entry]:
+    changes = store.get(Change, [notice.event.id for notice in notices])
+    found = []
+    for event in (notice.event for notice in notices):
+        site = config.sites.get(event.site)
+        if change := changes.get(event.id):
+            found.append(entries.of_change(change))
+        else:
+            found.append(entries.of_event(event, site.url[0] if site else ""))
+    return found
+
+
+def _has_died(sender: str) -> bool:
+    """Known only of a process on this machine. Any other's claim has to lapse."""
+    machine, _, pid = sender.rpartition(":")
+    if os.name == "posix" and machine == socket.gethostname():
+        try:
+            os.kill(int(pid), 0)
+        except OSError as error:
+            return isinstance(error, ProcessLookupError)
+    return False
