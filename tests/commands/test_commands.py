@@ -179,7 +179,8 @@ def test_every_command_has_help_and_is_in_the_manual(webwatch, name):
 
 @pytest.mark.parametrize("word", ["--help", "changes", "status"])
 def test_quick_commands_load_no_heavy_library(project, filled, word):
-    code = f"import sys; from webwatch.cli import main; main([{word!r}], standalone_mode=False); print(*sys.modules)"
+    code = f"import sys; from webwatch.cli import main; main([{word!r}], standalone_mode=False)"
+    code += "; print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-c", code], cwd=project.path, env=project.env, text=True
     )

@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,7 +7,11 @@ from hypothesis import strategies as st
 from webwatch.config.sitelists.read import MAX_BYTES, ListError, read_sites
 
 A, B = "https://a.example.org/list.do?ids=1,2&m=3", "https://b.example.org/v.do;x=1"
-SHEET = f'번호,기관명,게시판 URL,키워드,Depth,비고\n1,똠방 재단,"{A}","인공지능, 반도체",1,중요\n2,소식,"{B}",,,\n'
+SHEET = f"""번호,기관명,게시판 URL,키워드,Depth,비고
+1,똠방 재단,"{A}","인공지능, 반도체",1,중요
+2,소식,"{B}",,,
+"""
+TABBED = "".join("\t".join(row) + "\r\n" for row in csv.reader(SHEET.splitlines()))
 SITES = [
     {"name": "똠방 재단", "url": A, "keywords": ["인공지능", "반도체"], "depth": 1},
     {"name": "소식", "url": B},
@@ -19,10 +25,8 @@ SITES = [
         SHEET.encode("utf-8-sig"),
         SHEET.replace("\n", "\r\n").encode("cp949"),
         ("관심 게시판 목록,,,,,\n,,,,,\n" + SHEET + ",,,,,\n").encode("cp949"),
-        f"번호\t기관명\t게시판 URL\t키워드\tDepth\t비고\n1\t똠방 재단\t{A}\t인공지능, 반도체\t1\t\n2\t소식\t{B}\n".encode(
-            "utf-16"
-        ),
-        f'sep=;\nNo;Name;Link;keywords;depth;비고\n1;똠방 재단;{A};인공지능, 반도체;1;\n2;소식;"{B}"'.encode(),
+        TABBED.encode("utf-16"),
+        ("sep=;\n" + TABBED.replace(B, f'"{B}"').replace("\t", ";")).encode(),
     ],
 )
 def test_a_sheet_is_read_however_excel_saved_it(data):

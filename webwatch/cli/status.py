@@ -15,6 +15,7 @@ from webwatch.config.errors import unknown_site
 from webwatch.config.load import load
 from webwatch.model.state import Run
 from webwatch.report.health import Health, SiteHealth, exported_run, last_runs, site_health
+from webwatch.schedule.status import NodeStatus, nodes
 from webwatch.store.connect import connect
 
 RUNS_SHOWN = 3
@@ -47,15 +48,13 @@ def command(sites: tuple[str, ...], runs: bool, as_json: bool) -> None:
     with closing(connect(config)) as store:
         healths = [] if runs else site_health(store, config, now, list(sites) or None)
         crawls = last_runs(store, RUNS_LISTED if runs else RUNS_SHOWN)
+        cluster = nodes(store, now) if config.cluster.nodes else []
         location = store.location
     if as_json:
         print_json(map(exported_run, crawls) if runs else (site.exported() for site in healths))
         return
-    parts = [
-        _sites(healths, now),
-        _runs(crawls, config.defaults.timezone),
-        [click.style(f"Store: {location}", dim=True)],
-    ]
+    footer = [click.style(f"Store: {location}", dim=True)]
+    parts = [_sites(healths, now), _nodes(cluster), _runs(crawls, config.defaults.timezone), footer]
     click.echo("\n\n".join(filter(None, map("\n".join, parts))))
 
 
@@ -74,8 +73,7 @@ def _sites(healths: Sequence[SiteHealth], now: float) -> Iterator[str]:
         )
         name = f"{click.style(mark, colour)} {_padded(site.site, width)}"
         yield _row(name, click.style(site.health.ljust(8), colour), *times, following)
-        if error := _explained(site):
-            yield from _indented(error, colour)
+        yield from _indented(_explained(site), colour)
         for note in site.notes:
             yield from _indented(note, "yellow")
     counts = Counter(site.health for site in healths)
@@ -91,6 +89,16 @@ def _explained(site: SiteHealth) -> str:
     return site.error + (f" ({site.failures} checks in a row)" if site.failures > 1 else "")
 
 
+def _nodes(cluster: Sequence[NodeStatus]) -> Iterator[str]:
+    if cluster:
+        yield click.style("NODES", dim=True)
+    for node in cluster:
+        mark, colour = _LOOKS[Health.OK if node.up else Health.FAILING]
+        work = f"{counted(node.crawls, 'crawl')} of {counted(node.sites, 'site')}"
+        yield f"{click.style(mark, colour)} {plain(node.name)}  {work}"
+        yield from _indented(node.error, colour)
+
+
 def _runs(runs: Sequence[Run], timezone: str) -> Iterator[str]:
     yield click.style("LAST CRAWLS", dim=True) if runs else "No crawl yet. Start one with `webwatch crawl`."
     for run in runs:
@@ -104,8 +112,7 @@ def _runs(runs: Sequence[Run], timezone: str) -> Iterator[str]:
             failed = [click.style(f"{run.failed:,} failed", "red")] * bool(run.failed)
             account = f"{', '.join(counts + failed)} in {run.finished - run.started:,.1f} s"
         yield f"  {local(run.started, timezone)}  {account}  {click.style(plain(run.node), dim=True)}"
-        if run.error:
-            yield from _indented(run.error, "red")
+        yield from _indented(run.error, "red")
 
 
 def _row(name: str, health: str, checked: str, changed: str, following: str) -> str:

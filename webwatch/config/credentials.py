@@ -14,7 +14,7 @@ _SECRET_NAME = re.compile(
     r"|auth(orization|[-_]?key)?$|sess(ion)?[-_]?(id)?$|cookie|signature|credential",
     re.IGNORECASE,
 )
-_PASSWORD = re.compile(r"://[^\s/@:\"']*:([^\s/\"']+)@")
+_PASSWORD = re.compile(r"://[^\s/@:\"']*:(?!\d+\?)([^\s/\"']+)@")
 _FIELD = re.compile(r"""(?<![\w-])([\w-]+)(?:=|"\s*:\s*")([^\s&;#"]+)""")
 _RANDOM = re.compile(r"(?<![^\W_])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20,}", re.IGNORECASE)
 _AUTH_SCHEME = re.compile(r"^(bearer|basic|token)\s+", re.IGNORECASE)

@@ -1,7 +1,8 @@
 """Addresses as people paste them, and the names that sites get."""
 
 import re
-from collections.abc import Container, Iterator
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import chain, count
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -31,7 +32,7 @@ def from_title(title: str) -> str:
     return " ".join(text.split())[: MAX_NAME - 10].strip(" .-")
 
 
-def from_url(url: str, taken: Container[str]) -> str:
+def from_url(url: str, taken: Collection[str]) -> str:
     """`snu-cse-notice` for `https://cse.snu.ac.kr/community/notice/list.do`."""
     try:
         parts = urlsplit(PLACEHOLDER.sub("", url))
@@ -47,9 +48,10 @@ def from_url(url: str, taken: Container[str]) -> str:
     return unused(name, taken, *(_joined([name, id]) for id in ids[:1]))
 
 
-def unused(name: str, taken: Container[str], *others: str) -> str:
+def unused(name: str, taken: Collection[str], *others: str) -> str:
     """The name, else the first of the others that is free, else the name with a number."""
-    candidates = chain([name], others, (f"{name}-{number}" for number in count(2)))
+    first = bisect_left(range(len(taken) + 2), True, 2, key=lambda number: f"{name}-{number}" not in taken)
+    candidates = chain([name], others, (f"{name}-{number}" for number in count(first)))
     return next(free for free in candidates if free not in taken and free != ALL_SITES)
 
 

@@ -109,7 +109,7 @@ class _Reader:
                 continue
             if section != "subjects" and (wrong := checks.name(name)):
                 self.problems.append(Problem(wrong, section, name, "name"))
-            if required and not table.get(required):
+            if required and str(table.get(required, "")).strip() in ("", "[]"):
                 self.problems.append(Problem(f"is required; add {example}", section, name, required))
             yield name, self._values(kind, table, section, name)
 

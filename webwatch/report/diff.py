@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -25,11 +26,12 @@ def spans(edit: Edit | Muted) -> list[Span]:
     found: list[Span] = []
     old = new = 0
     for before, after in _shared(edit.before, edit.after):
-        found += _replaced(edit.before[old : before.start], edit.after[new : after.start])
-        found.append(Span("same", edit.after[after]))
-        old, new = before.stop, after.stop
+        found += _replaced(edit.before[old : before.start()], edit.after[new : after.start()])
+        found.append(Span("same", after[0]))
+        old, new = before.end(), after.end()
     found += _replaced(edit.before[old:], edit.after[new:])
-    return _joined(found)
+    runs = groupby((span for span in found if span.text), lambda span: span.kind)
+    return [Span(kind, "".join(span.text for span in run)) for kind, run in runs]
 
 
 def shortened(whole: list[Span], context: int = 40) -> list[Span]:
@@ -44,14 +46,14 @@ def shortened(whole: list[Span], context: int = 40) -> list[Span]:
     return short
 
 
-def _shared(before: str, after: str) -> Iterator[tuple[slice, slice]]:
-    """Where each run of words that both have lies in each."""
+def _shared(before: str, after: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
+    """The words that both have, as found in each."""
     old, new = list(_WORD.finditer(before)), list(_WORD.finditer(after))
     if max(len(old), len(new)) > MAX_WORDS:
         return
     for tag, a, a_end, b, b_end in Indel.opcodes([word[0] for word in old], [word[0] for word in new]):
         if tag == "equal":
-            yield slice(old[a].start(), old[a_end - 1].end()), slice(new[b].start(), new[b_end - 1].end())
+            yield from zip(old[a:a_end], new[b:b_end], strict=True)
 
 
 def _replaced(old: str, new: str) -> list[Span]:
@@ -62,13 +64,3 @@ def _replaced(old: str, new: str) -> list[Span]:
     if old[-1:] == new[-1:] == " ":
         tail, old, new = " ", old[:-1], new[:-1]
     return [Span("same", head), Span("removed", old), Span("added", new), Span("same", tail)]
-
-
-def _joined(parts: list[Span]) -> list[Span]:
-    joined: list[Span] = []
-    for span in parts:
-        if joined and joined[-1].kind == span.kind:
-            joined[-1] = Span(span.kind, joined[-1].text + span.text)
-        elif span.text:
-            joined.append(span)
-    return joined

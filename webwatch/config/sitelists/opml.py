@@ -10,7 +10,7 @@ from webwatch.config.sitelists.entry import Entry, Note
 
 def entries(text: str) -> Iterator[Entry | Note]:
     outlines = _Outlines()
-    outlines.feed(re.sub(r"&(?!#?\w+;)", "&amp;", text))
+    outlines.feed(re.sub(r"&(?!#?\w+;)", "&amp;", text).replace("<![", "<! ["))
     for line, outline in outlines.found:
         name = outline.get("title") or outline.get("text") or ""
         if url := outline.get("xmlurl") or outline.get("url") or outline.get("htmlurl"):
