@@ -40,4 +40,7 @@ class Reindexing(Record, kw_only=True):
     table = "reindexing"
 
     last: str = ""
+    """The id of the last record that was indexed."""
+    detected: str = ""
+    """Its time, if it is a change."""
     finished: bool = False

@@ -1,0 +1,68 @@
+"""`webwatch search`."""
+
+from contextlib import closing
+from itertools import islice
+
+import click
+
+from webwatch.cli.terminal import local, plain, print_json
+from webwatch.config.load import load
+from webwatch.search.find import every_hit
+from webwatch.search.query import parse
+from webwatch.search.results import Hit
+from webwatch.search.snippets import Snippet
+from webwatch.store.connect import connect
+
+COUNT = click.IntRange(1, 10**9)
+
+
+@click.command()
+@click.argument("words", metavar="QUERY", nargs=-1, required=True)
+@click.option("--limit", type=COUNT, default=20, show_default=True, metavar="N", help="Results on a page.")
+@click.option("--page", type=COUNT, default=1, metavar="N", help="Show the Nth page.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+def command(words: tuple[str, ...], limit: int, page: int, as_json: bool) -> None:
+    """Search pages, posts, attachments and social posts, newest first.
+
+    \b
+    webwatch search 인공지능 공고
+    webwatch search '(반도체 OR "이차 전지") NOT 채용'
+    webwatch search 입찰 site:grants subject:입찰 since:2026-03-01
+    """
+    config = load()
+    query, timezone = " ".join(words), config.defaults.timezone
+    parse(query, timezone)  # a mistake in it is told without waiting for the store
+    with closing(connect(config)) as store:
+        found = every_hit(store, query, limit=limit * page + 1, timezone=timezone)
+        hits = islice(found, limit * (page - 1), limit * page)
+        if as_json:
+            print_json(hit.exported() for hit in hits)
+            return
+        shown = 0
+        for hit in hits:
+            click.echo(_card(hit, timezone))
+            shown += 1
+        if not shown:
+            click.echo("Nothing matches." if page == 1 else f"There is no page {page}.")
+        elif next(found, None):
+            click.secho(f"--page {page + 1} shows older results.", dim=True)
+
+
+def _card(hit: Hit, timezone: str) -> str:
+    is_day = hit.published and len(hit.published) == 10 and hit.time.endswith("T12:00:00.000+00:00")
+    facts = [hit.published if is_day else local(hit.time, timezone), hit.site, ", ".join(hit.subjects)]
+    lines = [
+        _marked(hit.marked_title, bold=True) or click.style(plain(hit.author) or "(no title)", bold=True),
+        click.style(plain(" · ".join(filter(None, facts))), dim=True),
+        click.style(f"in {plain(hit.attachment.name)}:", dim=True) if hit.attachment else "",
+        _marked(hit.snippet),
+        click.style(plain(hit.url), fg="cyan") if hit.url else "",
+    ]
+    return "\n  ".join(filter(None, lines)) + "\n"
+
+
+def _marked(snippet: Snippet, bold: bool = False) -> str:
+    return "".join(
+        click.style(plain(text), fg="yellow" if matched else None, bold=bold or matched)
+        for text, matched in snippet.spans()
+    )

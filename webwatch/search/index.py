@@ -1,0 +1,113 @@
+"""Writing the TK index. *Map* turns documents into entries and touches no store; *reduce* writes them.
+
+A record is stored before its entry, and an entry never replaces a later revision of itself. So any of
+these may be repeated, after a crash or by several machines at once, and the index ends up the same.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from webwatch.model.changes import Change
+from webwatch.model.search import Entry
+from webwatch.model.social import SocialPost
+from webwatch.search.documents import Document, of_change, of_post
+from webwatch.search.terms import key_of, terms_of
+from webwatch.store import bodies
+from webwatch.store.protocol import Store
+from webwatch.store.records import batches
+
+PAGE, SOCIAL = "page:", "social:"
+"""An entry's id is one of these, then the id of its page or social post."""
+
+CHANGES_AT_ONCE = 50
+POSTS_AT_ONCE = 2000
+
+
+def index_changes(store: Store, changes: Iterable[Change]) -> None:
+    """Make each stored change its page's document, unless a later one is. Call it again after editing one."""
+    for batch in batches(changes, CHANGES_AT_ONCE):
+        stored = store.entries({PAGE + change.page for change in batch})
+        newest = {PAGE + change.page: change for change in sorted(batch, key=_revision)}
+        due = {
+            id: new for id, new in newest.items() if id not in stored or stored[id].revision <= _revision(new)
+        }
+        texts = attachment_texts(store, due.values())
+        entries = [
+            _entry(id, change, None if change.kind == "removed" else of_change(change, texts))
+            for id, change in due.items()
+        ]
+        store.index(entries)
+
+
+def attachment_texts(store: Store, changes: Iterable[Change]) -> dict[str, str]:
+    return bodies.texts(store, [file.text for change in changes for file in change.attachments])
+
+
+def index_posts(store: Store, posts: Iterable[SocialPost]) -> int:
+    """Store and index social posts, their edits and their deletions. Return how many changed the store."""
+    return sum(reduce_posts(store, batch, map_posts(batch)) for batch in batches(posts, POSTS_AT_ONCE))
+
+
+def forget_posts(store: Store, ids: Collection[str]) -> int:
+    """Delete those that are stored. To bar one that is not, give `index_posts` its `deletion`."""
+    return index_posts(store, map(deletion, store.get(SocialPost, ids)))
+
+
+def forget_account(store: Store, account: str) -> int:
+    """Delete every post whose `account` is this one."""
+    posts = store.scan(SocialPost, {"account": account}) if account else ()
+    return index_posts(store, (deletion(post.id) for post in posts))
+
+
+def deletion(id: str) -> SocialPost:
+    return SocialPost(id=id, time="", content="", user="", deleted=True)
+
+
+def map_posts(posts: Sequence[SocialPost]) -> list[Entry]:
+    """One entry for each post. Arguments and results can be pickled, for worker processes."""
+    return [_entry(SOCIAL + post.id, post, None if post.deleted else of_post(post)) for post in posts]
+
+
+def reduce_posts(store: Store, posts: Sequence[SocialPost], entries: Sequence[Entry]) -> int:
+    """Write posts with what `map_posts` made of them. Return how many changed the store.
+
+    A deletion is final. Otherwise the latest edit wins, and of two as late, the one that comes last.
+    """
+    ranked = sorted(zip(posts, entries, strict=True), key=lambda pair: _rank(pair[0]))
+    latest = {post.id: (post, entry) for post, entry in ranked}
+    inserted = store.insert([post for post, _ in latest.values()])
+    current, changed = [latest[id][1] for id in inserted], len(inserted)
+    waiting = latest.keys() - inserted
+    while waiting:
+        edits = []
+        for stored in store.get(SocialPost, waiting).values():
+            post, entry = latest[stored.id]
+            post = replace(post, version=stored.version)
+            if post == stored:  # its entry is written again, in case a crash came between the two
+                current.append(replace(entry, revision=_revision(stored)))
+            elif _rank(post) >= _rank(stored):
+                edits.append(post)
+        won = store.swap(edits)
+        current += [replace(latest[post.id][1], revision=_revision(post)) for post in edits if post.id in won]
+        changed += len(won)
+        waiting = {post.id for post in edits} - won
+    store.index(current)
+    return changed
+
+
+def _rank(post: SocialPost) -> tuple[bool, str]:
+    return post.deleted, post.edited
+
+
+def _revision(record: Change | SocialPost) -> str:
+    return f"{record.detected} {record.id}" if isinstance(record, Change) else f"{record.version:06}"
+
+
+def _entry(id: str, record: Change | SocialPost, document: Document | None) -> Entry:
+    revision = _revision(record)
+    if document is None:
+        return Entry(id, key_of(id, 0), revision)
+    marks = msgpack.encode([passage.marks for passage in document.passages()])
+    return Entry(id, key_of(id, document.time or 0), revision, record.id, marks, terms_of(document))
