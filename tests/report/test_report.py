@@ -92,7 +92,7 @@ def test_health(state, plan, deadline, health, next_check):
         Site(name="a"),
         state and SiteState(id="a", **state),
         None if plan is None else Plan(id="a", **plan),
-        deadline and Lease(id="l", owner="o", until=NOW, node="n", started=LATE, deadline=deadline),
+        deadline and Lease(id="l", owner="o", until=NOW, node="n", started=LATE, deadline=deadline, sites={}),
         NOW,
     )
     assert (found.health, found.next_check) == (health, next_check)

@@ -67,12 +67,12 @@ def _sites(healths: Sequence[SiteHealth], now: float) -> Iterator[str]:
     yield click.style(_row("  " + _padded("SITE", width), "HEALTH  ", "CHECKED", "CHANGED", "NEXT"), dim=True)
     for site in sorted(healths, key=lambda site: (-order.index(site.health), bool(site.notes))):
         mark, colour = _LOOKS[site.health]
-        times = [relative(moment, now) if moment else "-" for moment in (site.last_check, site.last_change)]
+        checked, changed = (relative(at, now) if at else "-" for at in (site.last_check, site.last_change))
         following = (
             "checking" if site.checking else relative(site.next_check, now) if site.next_check else "-"
         )
         name = f"{click.style(mark, colour)} {_padded(site.site, width)}"
-        yield _row(name, click.style(site.health.ljust(8), colour), *times, following)
+        yield _row(name, click.style(site.health.ljust(8), colour), checked, changed, following)
         yield from _indented(_explained(site), colour)
         for note in site.notes:
             yield from _indented(note, "yellow")

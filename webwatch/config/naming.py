@@ -26,6 +26,10 @@ def address(text: str) -> str:
     return f"https://{text}" if _BARE_ADDRESS.match(text) else text
 
 
+def is_address(text: str) -> bool:
+    return bool(re.fullmatch(r"https?://\S+", address(text), re.IGNORECASE))
+
+
 def from_title(title: str) -> str:
     """The nearest valid name, which is empty if the title has nothing to offer."""
     text = "".join(letter if letter.isprintable() and letter not in ",/\\" else " " for letter in title)

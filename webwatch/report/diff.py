@@ -51,9 +51,8 @@ def _shared(before: str, after: str) -> Iterator[tuple[re.Match[str], re.Match[s
     old, new = list(_WORD.finditer(before)), list(_WORD.finditer(after))
     if max(len(old), len(new)) > MAX_WORDS:
         return
-    for tag, a, a_end, b, b_end in Indel.opcodes([word[0] for word in old], [word[0] for word in new]):
-        if tag == "equal":
-            yield from zip(old[a:a_end], new[b:b_end], strict=True)
+    for block in Indel.opcodes([word[0] for word in old], [word[0] for word in new]).as_matching_blocks():
+        yield from zip(old[block.a : block.a + block.size], new[block.b : block.b + block.size], strict=True)
 
 
 def _replaced(old: str, new: str) -> list[Span]:

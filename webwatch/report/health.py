@@ -55,7 +55,7 @@ def site_health(store: Store, config: Config, now: float, names: list[str] | Non
     states, plans = store.get(SiteState, names), store.get(Plan, names)
     leases = store.get(Lease, {plan.lease for plan in plans.values() if plan.lease})
     return [
-        judge(config.sites[name], states.get(name), plan, plan and leases.get(plan.lease), now)
+        judge(config.sites[name], states.get(name), plan, leases.get(plan.lease) if plan else None, now)
         for name, plan in zip(names, map(plans.get, names), strict=True)
     ]
 

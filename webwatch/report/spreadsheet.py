@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -36,7 +36,7 @@ def changes_csv(changes: Iterable[Change], timezone: str) -> Iterator[bytes]:
         yield _line(_cell(cells[column]) for column in COLUMNS)
 
 
-def _cell(value: str | list[str]) -> str:
+def _cell(value: str | Sequence[str]) -> str:
     text = _CONTROL.sub(" ", value if isinstance(value, str) else "\n".join(value))
     units = text.encode("utf-16-le", "replace")
     if len(units) > 2 * MAX_CELL:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from charset_normalizer import from_bytes
 
 from webwatch.config import naming
-from webwatch.config.sitelists import opml, rows, urlwatch
+from webwatch.config.sitelists import lines, opml, sheet, urlwatch
 from webwatch.config.sitelists.entry import Entry, ListError, Note
 from webwatch.config.validate import has_placeholder, validate
 
@@ -56,7 +56,7 @@ def _items(text: str) -> Iterator[Entry | Note]:
         return opml.entries(text)
     if re.search(r"^[ -]{0,4}(url|navigate|command): ", text, re.MULTILINE):
         return urlwatch.entries(text)
-    return rows.entries(text)
+    return sheet.entries(text) or lines.entries(text)
 
 
 def _checked(entry: Entry) -> Iterator[Entry | Note]:

@@ -1,4 +1,4 @@
-"""One site a line: a sheet saved as CSV, or a plain list. The column of addresses is found by its content."""
+"""A sheet saved as CSV, with one site a row. The column of addresses is found by its content."""
 
 import csv
 import io
@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from msgspec import ValidationError, convert
@@ -16,12 +17,11 @@ from webwatch.config.schema import Site
 from webwatch.config.sitelists.entry import Entry, Note
 from webwatch.config.validate import keys
 
-_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 _BEST_HEAD = re.compile(r"^url$|board|게시판|공고|공지|feed|rss")
 _NAME_HEAD = re.compile(
     r"((site_?)?name|title|site|board|이름|명칭|제목|(기관|사이트|게시판|부처|학교)_?(명|이름)?)"
 )
-_NUMBER_HEAD = re.compile(r"no\.?|#|id|번호|연번|순번|")
+_NUMBER_HEAD = re.compile(r"no\.?|#|id|번호|연번|순번")
 _KOREAN_KEYS = {"키워드": "keywords", "주기": "every", "깊이": "depth", "인코딩": "encoding"}
 _TRUTHS = {"yes": "true", "y": "true", "예": "true", "no": "false", "n": "false", "아니오": "false"}
 
@@ -34,26 +34,11 @@ class _Row(NamedTuple):
     """The columns that hold one."""
 
 
-def entries(text: str) -> Iterator[Entry | Note]:
+def entries(text: str) -> Iterator[Entry | Note] | None:
+    """None if no delimiter parts the text into columns."""
     sheets = [rows for delimiter in "\t,;|" if _is_sheet(rows := _split(text, delimiter))]
-    if not sheets:
-        return _plain(text)
-    return _sheet(max(sheets, key=lambda rows: sum(bool(row.addresses) and len(row.cells) for row in rows)))
-
-
-def _plain(text: str) -> Iterator[Entry | Note]:
-    """An address, with perhaps a bullet and a name before or after it."""
-    for number, line in enumerate(text.split("\n"), 1):
-        line = re.sub(r"(^|\s)#.*", "", line).strip().rstrip(",;").strip("\"'")
-        line = re.sub(r"^([-*•·]|\d+[.)])\s+", "", line)
-        line = re.sub(r"\[([^\[\]]*)\]\((http\S+)\)", r"\1 \2", line)
-        line = re.sub(r"[<(](http[^\s<]+)[>)]|[,;](?=https?://\S+$)(?<!=.)", r" \1", line)
-        if urls := _ADDRESS.findall(line) or [word for word in line.split() if _is_address(word)]:
-            name = " ".join(word for word in _ADDRESS.sub("", line).split() if word not in urls)
-            for url in urls:
-                yield Entry(f"line {number}", {"url": url.rstrip(",;"), "name": name.strip(" :|-–")})
-        elif line and line.lower() not in ("url", "urls", "link", "주소"):
-            yield Note(f"line {number}", f"skipped: {quoted(line)} has no web address")
+    fullest = max(sheets, key=lambda rows: sum(len(row.cells) for row in rows if row.addresses), default=None)
+    return _entries(fullest) if fullest else None
 
 
 def _split(text: str, delimiter: str) -> list[_Row]:
@@ -64,8 +49,8 @@ def _split(text: str, delimiter: str) -> list[_Row]:
     try:
         for row in reader:
             cells = {column: cell.strip() for column, cell in enumerate(row) if cell.strip()}
-            addresses = [column for column, cell in cells.items() if _is_address(cell)]
-            if cells and not (cells.get(0, "").startswith("#") and (addresses or len(cells) == 1)):
+            addresses = [column for column, cell in cells.items() if naming.is_address(cell)]
+            if cells and not re.match(r"#( |https?:)", cells.get(0, "")):
                 rows.append(_Row(reader.line_num, cells, addresses))
     except csv.Error:
         return []
@@ -82,7 +67,7 @@ def _is_sheet(rows: list[_Row]) -> bool:
 
 
 def _head(rows: list[_Row]) -> dict[int, str]:
-    """The row of column names: the first of those above the addresses that is as full as any."""
+    """The row of column names: the first above the addresses that has a name we know."""
     first = next(place for place, row in enumerate(rows) if row.addresses)
     above = [
         row.cells for row in rows[:first] if rows[first].addresses[0] in row.cells and len(row.cells) > 1
@@ -90,29 +75,36 @@ def _head(rows: list[_Row]) -> dict[int, str]:
     return next((cells for cells in above if any(_meaning(cell) for cell in cells.values())), {})
 
 
-def _sheet(rows: list[_Row]) -> Iterator[Entry | Note]:
+def _entries(rows: list[_Row]) -> Iterator[Entry | Note]:
     head = _head(rows)
     counts = Counter(column for row in rows for column in row.addresses)
+    boards = {column for column, title in head.items() if _BEST_HEAD.search(title.lower())}
     where = max(
-        counts, key=lambda column: (bool(_BEST_HEAD.search(head.get(column, "").lower())), counts[column])
+        counts,
+        key=lambda column: (2 * counts[column] > max(counts.values()), column in boards, counts[column]),
     )
-    meanings = {column: _meaning(title) for column, title in head.items() if column != where}
-    if not head:
-        words = (c for row in rows if row.addresses for c, cell in row.cells.items() if not cell.isdigit())
-        meanings = dict.fromkeys(sorted(set(words) - {where}), "")
-        meanings |= dict.fromkeys([c for c in meanings if c not in counts][:1], "name")
+    meanings = {column: _meaning(title) for column, title in head.items()} or _unnamed_columns(rows)
     for column, meaning in meanings.items():
-        if meaning in ("", "url") or column in counts:
-            meanings[column] = ""
-            if not head or not _NUMBER_HEAD.fullmatch(head[column].lower()):
-                yield Note(f"column {quoted(head[column]) if head else column + 1}", "not carried over")
-    start = next(row.line for row in rows if row.cells is head or (row.addresses and not head))
-    for row in rows:
+        if column != where and meaning in ("", "url"):
+            yield Note(f"column {quoted(head[column]) if head else column + 1}", "not carried over")
+    used = {
+        column: key for column, key in meanings.items() if column != where and key not in ("", "url", "#")
+    }
+    for row in dropwhile(lambda row: row.cells != head and not row.addresses, rows):
         if where in row.addresses:
-            yield Entry(f"line {row.line}", _table(row, where, meanings))
-        elif row.line >= start and row.cells != head:
+            yield Entry(f"line {row.line}", _table(row, where, used))
+        elif row.cells != head:
             shown = quoted(", ".join(row.cells.values()))
             yield Note(f"line {row.line}", f"skipped: {shown} has no web address in column {where + 1}")
+
+
+def _unnamed_columns(rows: list[_Row]) -> dict[int, str]:
+    """Without column names, the first column of words is the name, and columns of numbers are passed over."""
+    data = [row for row in rows if row.addresses]
+    worded = sorted({column for row in data for column, cell in row.cells.items() if not cell.isdigit()})
+    addresses = {column for row in data for column in row.addresses}
+    name = next((column for column in worded if column not in addresses), None)
+    return {column: "name" if column == name else "" for column in worded}
 
 
 def _table(row: _Row, where: int, meanings: dict[int, str]) -> dict[str, Any]:
@@ -124,10 +116,12 @@ def _table(row: _Row, where: int, meanings: dict[int, str]) -> dict[str, Any]:
 
 
 def _meaning(title: str) -> str:
-    """The key that a column's title stands for, or nothing."""
+    """The key that a column's title stands for: `#` for the row's number, and nothing if unknown."""
     word = re.sub(r"[\s_-]+", "_", re.sub(r"\(.*|\*", "", title).strip().lower())
     if re.search(r"url|link|address|주소|링크|홈페이지|누리집", word) and word != "post_url":
         return "url"
+    if _NUMBER_HEAD.fullmatch(word):
+        return "#"
     if _NAME_HEAD.fullmatch(word):
         return "name"
     return _KOREAN_KEYS.get(word, word if word in keys(Site) and word != "from_web" else "")
@@ -142,7 +136,3 @@ def _value(key: str, cell: str) -> Any:
     with suppress(ValidationError):
         return convert(_TRUTHS.get(cell.lower(), cell) if kind is bool else cell, kind, strict=False)
     return cell
-
-
-def _is_address(cell: str) -> bool:
-    return bool(_ADDRESS.fullmatch(naming.address(cell)))
