@@ -19,8 +19,9 @@ PATIENCE = 120
 def copy_checkout(folder, **sections):
     """What a build needs, with a `webwatch.toml` of these sections."""
     shutil.copytree(ROOT / "webwatch", folder / "webwatch", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "setup.py", "requirements.txt", "scrapy.cfg", "LICENSE", "README.md"):
-        shutil.copy(ROOT / name, folder)
+    for file in ROOT.iterdir():
+        if file.is_file() and not file.name.startswith((".", "webwatch.")):
+            shutil.copy(file, folder)
     (folder / "webwatch.toml").write_text(tomlkit.dumps({"defaults": {"delay": 0}} | sections), "utf-8")
     return folder
 

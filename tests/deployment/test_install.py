@@ -50,7 +50,7 @@ def test_the_wheel_holds_all_package_data_and_runs_the_demo(checkout, project, t
     shown = run(install(wheel, tmp_path / "venv"), "demo", cwd=project.path, env=env)
     changes, muted, found = shown.split("$ webwatch ")[3:]
     assert (changes.count("▌ NEW"), changes.count("▌ EDITED")) == (3, 1)
-    for part in ("[-15개사,-]{+25개사,+}", "공고문.hwpx", "summary", "keywords", "· 채용", "· 지원사업"):
+    for part in ("[-15개사-]{+25개사+}", "공고문.hwpx", "summary", "keywords", "· 채용", "· 지원사업"):
         assert part in changes
     assert "MUTED" in muted
     assert "인공지능 반도체 실증" in found

@@ -14,7 +14,9 @@ from webwatch.report.health import GRACE, judge
 from webwatch.report.spreadsheet import changes_csv
 
 NOW = 1_800_000_000
-SENTENCES = st.lists(st.sampled_from(["접수", "15명", "25명", "a", "公告"]), max_size=12).map(" ".join)
+SENTENCES = st.lists(
+    st.sampled_from(["접수", "15명", "25명", "a", "a,", "1.5", "..", "公告"]), max_size=12
+).map(" ".join)
 
 
 def test_only_the_words_that_changed_are_marked():
@@ -84,6 +86,7 @@ EARLIER = {"checked": LATE - 60}
         (EARLIER, {"due": LATE}, NOW + 60, "ok", LATE),
         (EARLIER, {"due": LATE}, NOW - 1, "overdue", LATE),
         (EARLIER, {"due": NOW + 60, "misses": 1, "started": LATE}, None, "overdue", NOW + 60),
+        ({"succeeded": NOW - 5, "checked": NOW - 5}, {"due": NOW + 60, "misses": 1}, None, "ok", NOW + 60),
         ({"checked": NOW - 5}, {"due": LATE}, None, "ok", None),
     ],
 )

@@ -1,7 +1,5 @@
 """`webwatch status`."""
 
-import shutil
-import textwrap
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,8 +7,10 @@ from contextlib import closing
 
 import click
 from rich.cells import cell_len
+from rich.text import Text
 
-from webwatch.cli.terminal import NO_SITES, counted, local, plain, print_json, relative
+from webwatch.alerts.backlog import Backlog, backlog
+from webwatch.cli.terminal import NO_SITES, console, counted, local, plain, print_json, relative
 from webwatch.config.errors import unknown_site
 from webwatch.config.load import load
 from webwatch.model.state import Run
@@ -49,12 +49,18 @@ def command(sites: tuple[str, ...], runs: bool, as_json: bool) -> None:
         healths = [] if runs else site_health(store, config, now, list(sites) or None)
         crawls = last_runs(store, RUNS_LISTED if runs else RUNS_SHOWN)
         cluster = nodes(store, now) if config.cluster.nodes else []
-        location = store.location
+        waiting, location = {} if runs else backlog(store), store.location
     if as_json:
         print_json(map(exported_run, crawls) if runs else (site.exported() for site in healths))
         return
     footer = [click.style(f"Store: {location}", dim=True)]
-    parts = [_sites(healths, now), _nodes(cluster), _runs(crawls, config.defaults.timezone), footer]
+    parts = [
+        _sites(healths, now),
+        _alerts(waiting),
+        _nodes(cluster),
+        _runs(crawls, config.defaults.timezone),
+        footer,
+    ]
     click.echo("\n\n".join(filter(None, map("\n".join, parts))))
 
 
@@ -87,6 +93,15 @@ def _explained(site: SiteHealth) -> str:
     if site.health == Health.OVERDUE and not site.error:
         return "Its planned check did not happen. Is `webwatch serve` running?"
     return site.error + (f" ({site.failures} checks in a row)" if site.failures > 1 else "")
+
+
+def _alerts(waiting: dict[str, Backlog]) -> Iterator[str]:
+    if stuck := {rule: queue for rule, queue in waiting.items() if queue.error}:
+        yield click.style("ALERTS NOT SENT", dim=True)
+    mark, colour = _LOOKS[Health.FAILING]
+    for rule, queue in stuck.items():
+        yield f"{click.style(mark, colour)} {plain(rule)}  {queue.waiting:,} waiting"
+        yield from _indented(queue.error, colour)
 
 
 def _nodes(cluster: Sequence[NodeStatus]) -> Iterator[str]:
@@ -124,6 +139,7 @@ def _padded(text: str, width: int) -> str:
 
 
 def _indented(text: str, colour: str) -> Iterator[str]:
-    width = max(shutil.get_terminal_size().columns - 4, 30)
-    for line in textwrap.wrap(plain(text), width, break_long_words=False, break_on_hyphens=False):
-        yield click.style(f"    {line}", colour)
+    if text:
+        out = console()
+        for line in Text(plain(text)).wrap(out, max(out.width - 4, 30), overflow="fold"):
+            yield click.style(f"    {line.plain.rstrip()}", colour)

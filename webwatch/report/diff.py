@@ -13,7 +13,7 @@ MAX_WORDS = 20_000
 """A longer object is shown as replaced whole: comparing takes time and memory by the square of its length."""
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+(?<![,.])|[,.]+")
 
 
 class Span(NamedTuple):

@@ -81,8 +81,8 @@ def judge(
         health = Health.PAUSED
     elif lease and now > lease.deadline:
         health, error = Health.OVERDUE, "Its crawl is running past its deadline."
-    elif plan.misses and plan.started > state.checked:
-        health, error = Health.OVERDUE, "Its last crawl ended without a result."
+    elif plan.misses and plan.started > state.succeeded:
+        health, error = Health.OVERDUE, error or "Its last crawl ended without a result."
     elif state.failures or state.error:
         health = Health.FAILING
     elif planned and not lease and 0 < plan.due < now - GRACE:
