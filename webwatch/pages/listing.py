@@ -23,6 +23,8 @@ class Listing:
     """The main list's next page."""
     says_empty: bool = False
     """A board that says it has no posts."""
+    is_board: bool = False
+    """The main list has column heads, row numbers or page numbers, as a box of related stories has not."""
 
     @property
     def rows(self) -> list[Row]:

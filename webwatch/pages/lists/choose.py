@@ -1,10 +1,12 @@
 """Which of a page's runs of siblings are its lists of posts."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from webwatch.pages.lists.clicks import Click
-from webwatch.pages.lists.entries import MAY_BE_DATED, read_entry
-from webwatch.pages.lists.fronts import holds_stories, lone_stories
+from webwatch.pages.lists.entries import read_entry
+from webwatch.pages.lists.posted import MAY_BE_DATED
+from webwatch.pages.lists.fronts import holds_stories, lone_stories, strays
 from webwatch.pages.lists.heads import Heads, heads_above
 from webwatch.pages.lists.paging import page_numbers
 from webwatch.pages.lists.proof import Candidate, Proof
@@ -18,19 +20,24 @@ def choose_lists(markup: Markup, clicks: list[Click], regions: Regions) -> list[
     """The main list first, then the others in the page's order."""
     branches = grow(clicks)
     found = _innermost(markup, branches, regions)
-    if not any(
-        each.proof == Proof.HEADS or (each.proof == Proof.DATES and not each.region.kind) for each in found
-    ):
+    if not any(each.is_sure for each in found):
         found += _of_one_row(markup, branches, regions, found) or _without_links(markup, regions)
-    found = _joined(sorted(found, key=lambda each: each.order), branches)
-    paged = [each for each in found if page_numbers(clicks, each.entries)]
-    found = [each for each in found if each.proof > Proof.LINKS or each in paged[-1:]]
-    main = max(found, key=lambda each: each.score * (3 if each in paged else 1), default=None)
-    if main and (main.proof == Proof.HEADS or main in paged):
-        return [main, *(each for each in found if each is not main and _belongs_beside(main, each, branches))]
-    wrapper = main.region.id if main and main.region.kind and _fills_the_page(markup, main, clicks) else 0
-    found = [each for each in found if each.region.id in (0, wrapper)]
-    found += lone_stories(markup, branches, regions, found)
+    found = _joined(found, branches)
+    for each, following in zip_longest(found, found[1:]):
+        numbers = page_numbers(clicks, each.entries).values()
+        each.paged = any(not following or click.order < following.order for click in numbers)
+    found = [each for each in found if each.proof > Proof.LINKS or each.paged]
+    main = max(found, key=lambda each: each.score, default=None)
+    if main and main.is_board and not (main.region.certain and main.proof < Proof.HEADS):
+        found = [each for each in found if each is main or _belongs_beside(main, each, branches)]
+    else:
+        wrapper = main.region.aside if main and _fills_the_page(markup, main, clicks) else 0
+        found = [each for each in found if each.region.aside in (0, wrapper)]
+    if main and main in found and main.proof != Proof.HEADLINES:
+        found = _joined(found + strays(markup, branches, regions, main, found), branches)
+    if not any(each.is_board for each in found):
+        found += lone_stories(markup, branches, regions, found)
+    main = max(found, key=lambda each: each.score, default=None)
     return sorted(found, key=lambda each: (each is not main, each.order))
 
 
@@ -40,6 +47,8 @@ def _fills_the_page(markup: Markup, candidate: Candidate, clicks: list[Click]) -
     def size(texts: Iterable[str]) -> int:
         return sum(len("".join(text.split())) for text in texts)
 
+    if candidate.region.certain or not candidate.region.aside:
+        return False
     rest = size(node.text() for node in markup.dom.css("body")) - size(click.text for click in clicks)
     rest -= size(node.text() for node in markup.dom.css("body script, body style"))
     return size(entry.node.text() for entry in candidate.entries) * 2 > rest
@@ -87,6 +96,9 @@ def _of_one_row(
         if branch.own is None or branch.own.order in taken or not branch.own.weight:
             continue
         for row in _rows_around(branch):
+            siblings = row.parent.children[:4] if row.parent else []
+            if any(each is not row and each.best.shape == row.best.shape for each in siblings):
+                break
             if regions.is_watched(row.node) and (one := read_run(markup, [row], regions.of(row.node))):
                 return [one]
     return []
@@ -119,9 +131,10 @@ def _without_links(markup: Markup, regions: Regions) -> list[Candidate]:
 def _joined(found: list[Candidate], branches: Branches) -> list[Candidate]:
     """A grid's lines are one list."""
     joined: list[Candidate] = []
-    for each in found:
+    for each in sorted(found, key=lambda each: each.order):
         if joined and _continues(joined[-1], each, branches):
             joined[-1].entries += each.entries
+            joined[-1].paged = each.paged or joined[-1].paged
         else:
             joined.append(each)
     return joined
@@ -132,15 +145,14 @@ def _continues(first: Candidate, second: Candidate, branches: Branches) -> bool:
     if last.click is None or following.click is None or last.click.shape != following.click.shape:
         return False
     one, other = (list(branches[each.node.mem_id].ancestors(2)) for each in (last, following))
-    alike = (
-        last.node.tag == following.node.tag and first.proof == second.proof and first.region == second.region
-    )
+    alike = last.node.tag == following.node.tag and first.region == second.region
+    alike = alike and (first.proof == second.proof or len(second.entries) == 1)
     return alike and one[-1] is other[-1] and one[0].node.tag == other[0].node.tag and len(second.entries) < 7
 
 
 def _belongs_beside(board: Candidate, other: Candidate, branches: Branches) -> bool:
     """Beside a board, only another board counts, or more of its own posts close by."""
-    if other.region.id not in (0, board.region.id):
+    if other.region.aside not in (0, board.region.aside):
         return False
     if other.proof == Proof.HEADS:
         return True

@@ -16,7 +16,9 @@ _CLICKABLE = (
 )
 TITLE_CLASS = re.compile(r"tit|subj|sbj|headline|heading", re.IGNORECASE)
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-_FILE_NAME = re.compile(r"\.(?:hwpx?|pdf|docx?|xlsx?|pptx?|zip|jpe?g|png|txt)\b", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"\.(?:hwpx?|pdf|docx?|xlsx?|pptx?|zip|jpe?g|png|txt)\b(?! ?[가-힣 ]{7})", re.IGNORECASE
+)
 _SLUG = re.compile(r"[^/?]*[^\W\d][-_][^\W\d][^/?_-]*[-_][^/?_-]+[-_][^/?]|(?:%[0-9A-Fa-f]{2}){9}")
 _STORY = re.compile(r"(?<![%\d])\d{5}|/20\d\d/\d\d/|(?:[-_][^/_-]+){4}|(?:%[0-9A-Fa-f]{2}){18}")
 _POST_WORD = re.compile(
@@ -60,6 +62,11 @@ class Click:
         path, _, query = self.href.partition("#")[0].partition("?")
         path = re.sub(r"(?<=/)[^/.]*\d[^/.]*|\d+|;.*", "", path)
         return path + "?" + "&".join(field.partition("=")[0] for field in query.split("&")[:2])
+
+    @property
+    def template(self) -> str:
+        """Stricter than `shape`: every parameter, and every word of the query, is the same."""
+        return re.sub(r"\d+", "0", self.href or handler_of(self.node))
 
     @property
     def has_id(self) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from webwatch.pages.markup import Markup
 
-_NOTHING = re.compile(
+NOTHING = re.compile(
     r"(?<!이전)(?<!다음)(?<!이전 )(?<!다음 )(?<!댓)(?<!답)"
     r"(?:게시물|글|자료|데이[터타]|내용|내역|결과|공고|목록|정보|기사|공지사항)[이가] ?(?:없|존재하지 ?않)"
     r"|\bno (?:posts?|results?|articles?|records?|items?|data|entries|notices)\b|nothing found",
@@ -17,6 +17,6 @@ def says_empty(markup: Markup) -> bool:
     for node in markup.dom.css(_HOLDERS):
         for each in (node, *(child for child in node.iter() if child.tag in ("p", "div", "span", "strong"))):
             text = each.text(deep=False).strip()
-            if 5 < len(text) < 60 and _NOTHING.search(text):
+            if 5 < len(text) < 60 and NOTHING.search(text):
                 return True
     return False

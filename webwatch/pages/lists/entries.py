@@ -1,20 +1,17 @@
 """Reading one row: its title, date, category, summary and marks."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.dates import find_date, find_dates
 from webwatch.pages.lists.clicks import Click, width
-from webwatch.pages.lists.heads import NOT_POSTED, POSTED, Heads
+from webwatch.pages.lists.heads import NO_HEADS, Heads
 from webwatch.pages.lists.lines import Line, read_lines
+from webwatch.pages.lists.posted import posting_date
 from webwatch.pages.lists.titles import title_line, whole_title
 from webwatch.pages.markup import Markup
 
-MAY_BE_DATED = re.compile(
-    r"\d(?:[-./:년월] ?\d|\d{7}|,? [12]\d\d\d| ?[가-힣]{1,2} ?전)| ago|어제|오늘|방금|day\b"
-)
 _NEIGHBOUR = re.compile(
     r"\W*(?:(?:이전|다음|윗|아랫) ?(?:글|게시[글물]|기사)?|prev(?:ious)?|next)(?: post| article)?\W*", re.I
 )
@@ -55,58 +52,24 @@ def read_entry(
 ) -> Entry:
     """`rest` holds the elements that carry the row on, such as a second `tr` or a `dd`."""
     link = click.node if click else None
-    entry = Entry(node, click, read_lines(node, link))
-    fits = node.tag == "tr" and max((line.cell for line in entry.lines), default=0) <= max(
-        heads.names, default=0
-    )
-    line = entry.line = title_line(
-        entry.lines,
-        heads.title if fits and not (link and link.tag == "a" and click and click.weight > 9) else None,
-    )
-    if click and click.text and not any(each.linked for each in entry.lines):
-        entry.line, entry.title = None, click.text
-    elif line:
-        entry.title = whole_title(line, entry.lines, link)
-    others = [each for each in entry.lines if each is not entry.line]
-    for extra in rest:
-        others += [Line(each.parts, each.role, False, -99, each.text) for each in read_lines(extra, None)]
-    _date(markup, entry, others, heads)
-    for each in others:
-        if not entry.category and (each.role == "category" or (fits and each.cell == heads.category)):
-            entry.category = each.text.strip("[]|· ")
-        elif width(each.text) > max(60, width(entry.text)) and each.text != entry.title:
-            entry.text = each.text
+    lines = read_lines(node, link)
+    if node.tag != "tr" or any(line.cell > max(heads.names, default=0) for line in lines[-1:]):
+        heads = NO_HEADS
+    worded = click is not None and click.node.tag == "a" and click.weight > 9
+    entry = Entry(node, click, lines)
+    if click and click.text and not any(line.linked for line in lines):
+        entry.title = click.text
+    elif line := title_line(lines, None if worded else heads.title):
+        entry.line, entry.title = line, whole_title(line, lines, link)
+    others = [line for line in lines if line is not entry.line]
+    others += [replace(line, cell=-1) for extra in rest for line in read_lines(extra, None)]
+    if entry.line and entry.line.text.startswith(entry.title + " "):
+        others.append(replace(entry.line, text=entry.line.text[len(entry.title) + 1 :]))
+    entry.dated, entry.published = posting_date(markup, node, entry.title, others, heads)
+    for line in others:
+        bracketed = entry.line and line.cell == entry.line.cell and re.fullmatch(r"\[\D{1,15}\]", line.text)
+        if not entry.category and (line.role == "category" or line.cell == heads.category or bracketed):
+            entry.category = line.text.strip("[]|· ")
+        elif len(line.text) > max(30, len(entry.text)) and width(line.text) > 60 and line.text != entry.title:
+            entry.text = line.text
     return entry
-
-
-def _date(markup: Markup, entry: Entry, lines: list[Line], heads: Heads) -> None:
-    now, zone = markup.now, markup.site.timezone
-    if entry.line and (tail := entry.line.text.removeprefix(entry.title)) != entry.line.text:
-        lines = [*lines, Line([], "", True, entry.line.cell, tail.strip())]
-    ranked: list[tuple[int, str]] = []
-    for n, line in enumerate(lines):
-        if len(line.text) > 80 or not MAY_BE_DATED.search(line.text):
-            continue
-        before = lines[n - 1].text if n else ""
-        after = lines[n + 1].text if n + 1 < len(lines) else ""
-        found = find_dates(line.text, now, zone)
-        if len(line.text) - sum(each.end - each.start for each in found) > 40:
-            continue
-        for start, each in zip([0, *(each.end for each in found)], found, strict=False):
-            entry.dated = True
-            label = line.text[start : each.start].strip()[-12:] or (before if len(before) < 8 else "")
-            label = heads.names.get(line.cell) or label
-            posted = bool(POSTED.search(label)) and not NOT_POSTED.search(label)
-            split = before.endswith("~") or after.startswith("~")
-            if each.value and not (each.period or split or NOT_POSTED.search(label)):
-                whole = each.end - each.start > 7
-                ranked.append((4 * posted + 2 * whole + (line.role == "date"), each.value))
-    stamp = entry.node.css_first("time[datetime]")
-    if stamp and (exact := find_date(stamp.attrs.get("datetime") or "", now, zone)):
-        entry.dated = True
-        ranked.append((5, exact))
-    if len(entry.title) < 30 and MAY_BE_DATED.search(entry.title):
-        for each in find_dates(entry.title, now, zone):
-            if each.value and each.end - each.start >= len(entry.title) - 6:
-                ranked.append((3, each.value))
-    entry.published = max(ranked, key=lambda pair: pair[0])[1] if ranked else None

@@ -20,11 +20,11 @@ def read_lists(markup: Markup) -> Listing:
         if "row" in markup.site.fields
         else choose_lists(markup, clicks, regions)
     )
-    lists = [posts for candidate in found if (posts := make_rows(markup, candidate)).rows]
+    lists = [posts for candidate in found if (posts := make_rows(markup, candidate, found[0])).rows]
     if not lists:
         return Listing(says_empty=says_empty(markup))
     _repeat_first_showing(lists)
-    return Listing(lists, next_page(markup, clicks, found[0].entries))
+    return Listing(lists, next_page(markup, clicks, found[0].entries), is_board=found[0].is_board)
 
 
 def _repeat_first_showing(lists: list[PostList]) -> None:

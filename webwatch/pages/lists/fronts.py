@@ -1,11 +1,11 @@
-"""The stories that stand outside any run of siblings, as many on a front page do."""
+"""The posts that stand outside any run of siblings, as many on a front page do."""
 
 from collections import Counter
 
-from webwatch.pages.lists.clicks import HEADLINE, Click
-from webwatch.pages.lists.entries import read_entry
+from webwatch.pages.lists.clicks import HEADLINE, Click, width
+from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import Heads
-from webwatch.pages.lists.proof import Candidate, Proof
+from webwatch.pages.lists.proof import Candidate, Proof, is_in_article
 from webwatch.pages.lists.regions import Region, Regions
 from webwatch.pages.lists.tree import Branch, Branches
 from webwatch.pages.markup import Markup
@@ -19,11 +19,11 @@ _ANY_STORIES = 20
 def lone_stories(
     markup: Markup, branches: Branches, regions: Regions, lists: list[Candidate]
 ) -> list[Candidate]:
-    rows = {branches[entry.node.mem_id] for each in lists for entry in each.entries if entry.click}
+    rows = _rows(branches, lists)
     links = [
         (branch, click)
         for branch in branches.values()
-        if (click := branch.own) and click.weight >= HEADLINE // 2 and not regions.of(branch.node).kind
+        if (click := branch.own) and click.weight >= HEADLINE // 2 and not regions.of(branch.node).aside
         if click.is_story and rows.isdisjoint([branch, *branch.ancestors()]) and _stands_alone(click)
     ]
     headlines = [click for _, click in links if click.weight >= HEADLINE]
@@ -33,15 +33,53 @@ def lone_stories(
         shapes = {shape for shape, count in counts.items() if count >= _OWN_STORIES}
         shapes.update(*(each.shapes for each in lists))
         links = [(branch, click) for branch, click in links if click.shape in shapes and click.stays_on(page)]
-    above = {ancestor for row in rows for ancestor in row.ancestors(60)}
-    entries = []
+    kept = _teasers(markup, regions, links, rows)
+    return [Candidate(kept, Proof.HEADLINES, Heads(), Region())] if kept else []
+
+
+def strays(
+    markup: Markup, branches: Branches, regions: Regions, board: Candidate, lists: list[Candidate]
+) -> list[Candidate]:
+    """A board's posts that stand alone close to it: one pinned or featured, or the last in a grid."""
+    last = board.entries[-1]
+    if last.click is None or not last.click.names_a_post:
+        return []
+    rows = _rows(branches, lists)
+    near = list(branches[last.node.mem_id].ancestors(3))[-1]
+    links = [
+        (branch, click)
+        for branch in branches.values()
+        if (click := branch.own) and click.weight >= 10 and click.template == last.click.template
+        if near in (around := [branch, *branch.ancestors(8)]) and rows.isdisjoint(around)
+        if regions.of(branch.node).aside == board.region.aside
+    ]
+    return [
+        Candidate([entry], board.proof, Heads(), board.region)
+        for entry in _teasers(markup, regions, links, rows, last.node.tag)
+        if entry.dated or entry.node.css_first("img") or width(entry.title) >= HEADLINE
+    ]
+
+
+def _rows(branches: Branches, lists: list[Candidate]) -> set[Branch]:
+    return {branches[entry.node.mem_id] for each in lists for entry in each.entries if entry.click}
+
+
+def _teasers(
+    markup: Markup,
+    regions: Regions,
+    links: list[tuple[Branch, Click]],
+    rows: set[Branch],
+    tag: str | None = None,
+) -> list[Entry]:
+    """A row for each link, in the page's order. Two links of one teaser give one."""
+    above = {ancestor for row in rows for ancestor in row.ancestors(60)} if links else set()
+    entries = {}
     for link, click in sorted(links, key=lambda pair: (not pair[1].is_titled, pair[1].order)):
-        row = _teaser(link, click, above)
+        row = _teaser(link, click, above, tag)
         if rows.isdisjoint([link, *link.ancestors()]) and regions.is_watched(row.node):
             rows.add(row)
-            entries.append((click.order, read_entry(markup, row.node, click, Heads(), [])))
-    kept = [entry for _, entry in sorted(entries) if entry.title and not entry.is_neighbour]
-    return [Candidate(kept, Proof.HEADLINES, Heads(), Region())] if kept else []
+            entries[click.order] = read_entry(markup, row.node, click, Heads(), [])
+    return [entry for _, entry in sorted(entries.items()) if entry.title and not entry.is_neighbour]
 
 
 def holds_stories(row: Branch) -> bool:
@@ -51,15 +89,15 @@ def holds_stories(row: Branch) -> bool:
 
 def _stands_alone(click: Click) -> bool:
     holder = click.node.parent
-    return holder is not None and len(holder.text(deep=False)[:500].split()) < 3
+    return holder is not None and len(holder.text(deep=False)[:500].split()) < 3 and not is_in_article(holder)
 
 
-def _teaser(link: Branch, click: Click, above: set[Branch]) -> Branch:
-    """The largest element that is about this story alone."""
+def _teaser(link: Branch, click: Click, above: set[Branch], tag: str | None) -> Branch:
+    """The largest element that is about this story alone, or the nearest with the tag of the other rows."""
     row = link
     for wider in link.ancestors(4):
         others = (each for each in wider.clicks() if each.target != click.target)
-        if wider in above or wider.size > 8 or any(each.is_story for each in others):
+        if row.node.tag == tag or wider in above or wider.size > 8 or any(each.is_story for each in others):
             break
         if len(wider.node.text()) > len(click.text) + 1500 or wider.node.tag in ("body", "main"):
             break

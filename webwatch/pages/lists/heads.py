@@ -7,12 +7,6 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.pages.lists.lines import read_lines
 
-POSTED = re.compile(
-    r"등록|작성|게시일|공고일|공지일|배포일|발행|입력|날짜|^일자|^date|posted|publi", re.IGNORECASE
-)
-NOT_POSTED = re.compile(
-    r"기간|마감|종료|기한|시작|접수|개찰|행사|deadline|due\b|clos|until|period", re.IGNORECASE
-)
 _TITLE = re.compile(
     r"제목|(?:공고|사업|과제|입찰|공사|자료|보고서|행사|채용|모집|용역)명|^건명|^subject$|^title$", re.I
 )
@@ -23,6 +17,9 @@ _CATEGORY = re.compile(r"분류|구분|분야|유형|카테고리|말머리|cate
 @dataclass
 class Heads:
     names: dict[int, str] = field(default_factory=dict)
+    """By column. Outside a table the columns are not known, and the keys are negative."""
+    id: int = 0
+    """The `mem_id` of their element."""
 
     def column(self, pattern: re.Pattern[str]) -> int | None:
         return next((column for column, name in self.names.items() if pattern.search(name)), None)
@@ -32,11 +29,14 @@ class Heads:
         self.numbered = any(_NUMBER.fullmatch(name) for name in list(self.names.values())[:2])
 
 
+NO_HEADS = Heads()
+
+
 def heads_above(row: LexborNode) -> Heads:
     """The heads over a list's first row: its table's first rows, or the element just before it."""
     holder = row.parent
     if holder is None:
-        return Heads()
+        return NO_HEADS
     if row.tag == "tr":
         above = [each for part in (holder.parent or holder).iter() for each in _first(part, 3)]
     else:
@@ -50,8 +50,8 @@ def heads_above(row: LexborNode) -> Heads:
             column = line.cell if row.tag == "tr" else -1 - n
             names[column] = names.get(column, "") + line.text.replace(" ", "")
         if len(names) > 1 and all(len(name) < 25 and not re.search(r"\d\d", name) for name in names.values()):
-            return Heads(names)
-    return Heads()
+            return Heads(names, node.mem_id)
+    return NO_HEADS
 
 
 def _first(parent: LexborNode, count: int) -> list[LexborNode]:

@@ -14,6 +14,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from webwatch import urls
 from webwatch.model.reading import Row
 
+MAX_FIELDS = 40
+"""Of one kind of address that are considered, the commonest first."""
 _TITLE, _SLUG = "#title", "#slug"
 _SESSION = re.compile(r"^_|csrf|sess|token|nonce|^(?:ts|timestamp|rnd|rand(?:om)?)$", re.IGNORECASE)
 _STATE = re.compile(
@@ -26,6 +28,7 @@ _BOARD = re.compile(
 )
 _ID = re.compile(r"(?:id|idx|no|num|number|seq|sn|srl|key|ntt|article|post|^p)$", re.IGNORECASE)
 _OWN_NUMBER = re.compile(r"(?<!\d)(?!(?:19|20)\d\d[01]\d(?:[0-3]\d)?(?!\d))\d{6,}")
+_ONE_POST = re.compile(r"/\d+(?:\.\w+)?$|/.*\d{5}|/.*\w-\w+-\w+-\w")
 _FRONT_DOOR = re.compile(r"[^/]*/(?:.*\b(?:main|index|home)\.\w+)?")
 
 
@@ -37,10 +40,10 @@ class _Post:
 
     def key(self, names: list[str]) -> str:
         board = [name for name in self.fields if _BOARD.fullmatch(name)]
-        values = [(name, self.fields.get(name)) for name in sorted({*names, *board})]
-        if _TITLE not in names and not self.place and not any(value for _, value in values):
-            values = [(_TITLE, self.fields[_TITLE])]
-        return self.place + "?" + "&".join(f"{name}={value}" for name, value in values if value)
+        own = [name for name in names if name in self.fields]
+        if not own and (not self.place or (names and not _ONE_POST.search(self.place))):
+            own = [_TITLE]
+        return self.place + "?" + "&".join(f"{name}={self.fields[name]}" for name in sorted({*own, *board}))
 
 
 def keys(rows: list[Row], known: frozenset[str]) -> tuple[list[str], frozenset[str]]:
@@ -93,55 +96,59 @@ def _without_slug(path: str) -> str:
 
 
 def _names(posts: list[_Post], remembered: list[str]) -> list[str]:
-    """The fields that identify the posts of one kind of address."""
-    present = sorted({name for post in posts for name in post.fields} - {_TITLE})
-    names = [name for name in remembered if name in present or name == _TITLE]
-    if not names:
-        names = _first_choice(posts, present)
+    """The fields that identify the posts of one kind of address. They grow only when two posts clash."""
+    counts = Counter(name for post in posts for name in post.fields if name != _TITLE)
+    present = sorted(name for name, _ in counts.most_common(MAX_FIELDS) if not _is_position(posts, name))
+    names = [name for name in remembered if name in counts or name == _TITLE] or _first_choice(posts, present)
     while clashes := _clashes(posts, names):
-        useful = [name for name in present if name not in names and _clashes(posts, [*names, name]) < clashes]
-        useful = [name for name in useful if not _is_position(posts, name)]
-        if clashes * 2 < len(posts):
-            useful = [name for name in useful if _ID.search(name) and not _STATE.search(name)]
-        if useful:
-            names.append(max(useful, key=lambda name: _rank(posts, name)))
-        elif clashes * 2 >= len(posts) and not (
-            len(posts) == 2 and (names or _OWN_NUMBER.search(posts[0].place))
-        ):
-            return [*names, _TITLE]
-        else:
-            break
+        # A few clashes are one story under two headlines; many mean that the key lacks something.
+        many = clashes * 2 >= len(posts) and (len(posts) > 3 or not _ONE_POST.search(posts[0].place))
+        useful = [
+            name
+            for name in present
+            if name not in names
+            and (many or _is_id(posts, name))
+            and _clashes(posts, [*names, name]) < clashes
+        ]
+        if not useful:
+            return [*names, _TITLE] if many and (len(posts) > 3 or not names) else names
+        names.append(max(useful, key=lambda name: _rank(posts, name)))
     return names
 
 
 def _first_choice(posts: list[_Post], present: list[str]) -> list[str]:
-    own = [name for name in present if name[0] != "#" or name == "#id" or not posts[0].place]
-    own = [name for name in own if not _is_position(posts, name)]
-    ids = [
-        name
-        for name in own
-        if _ID.search(name) and not _STATE.search(name) and re.search(r"\d", _values(posts, name)[0])
-    ]
-    differing = [name for name in own if len(set(_values(posts, name))) > 1]
-    if len({post.place for post in posts}) > 1 or re.search(r"/\d+(?:\.\w+)?$|\d{5}", posts[0].place):
-        apart = {post.place for post in posts}
-        if len(apart) > 1 or not differing:
-            differing = [
-                name for name in differing if name in ids and len(set(_values(posts, name))) * 2 > len(posts)
-            ]
-            ids = [name for name in ids if len(apart) == 1 and len(_values(posts, name)[0]) > 3]
-            own = []
-    if differing:
+    place = posts[0].place
+    fields = [name for name in present if name[0] != "#" or name == "#id" or not place]
+    if len({post.place for post in posts}) > 1 or _ONE_POST.search(place):
+        # The path may say it all, so only a parameter that is plainly an id is added to it.
+        fields = [name for name in fields if _is_id(posts, name) and _varies_like_an_id(posts, name)]
+    if differing := [name for name in fields if len(set(_values(posts, name))) > 1]:
         return [max(differing, key=lambda name: _rank(posts, name))]
-    if len({post.fields[_TITLE] for post in posts}) > 1:
-        return []
-    if not posts[0].place:
-        numbers = [name for name in own if _values(posts, name)[0].isdigit()]
-        return [max(numbers or own, key=lambda name: len(_values(posts, name)[0]))] if own else []
-    chosen = [name for name in ids if not _BOARD.fullmatch(name)] or [
-        name for name in own if not _STATE.search(name)
-    ]
-    return chosen or ([_TITLE] if _FRONT_DOOR.fullmatch(posts[0].place) else [])
+    return _guess(posts[:1], fields) if len({post.fields[_TITLE] for post in posts}) == 1 else []
+
+
+def _guess(only: list[_Post], fields: list[str]) -> list[str]:
+    """With one post there is nothing to compare: keep all that could be its id."""
+    post = only[0]
+    fields = [name for name in fields if name in post.fields]
+    if not post.place:
+        numbers = [name for name in fields if post.fields[name].isdigit()]
+        return sorted(numbers or fields, key=lambda name: len(post.fields[name]))[-1:]
+    chosen = [name for name in fields if _is_id(only, name) and not _BOARD.fullmatch(name)]
+    chosen = chosen or [name for name in fields if not _STATE.search(name)]
+    return chosen or ([_TITLE] if _FRONT_DOOR.fullmatch(post.place) else [])
+
+
+def _is_id(posts: list[_Post], name: str) -> bool:
+    return bool(_ID.search(name) and not _STATE.search(name) and re.search(r"\d", _values(posts, name)[0]))
+
+
+def _varies_like_an_id(posts: list[_Post], name: str) -> bool:
+    """A section's number repeats, and is short."""
+    values = _values(posts, name)
+    if len({post.place for post in posts}) == 1:
+        return len(set(values)) > 1 or len(values[0]) > 3 or not re.search(r"\d{5}$", posts[0].place)
+    return len(set(values)) * 4 > len(posts) * 3 and not re.search(r"\d{5}$", posts[0].place)
 
 
 def _values(posts: list[_Post], name: str) -> list[str]:
@@ -172,14 +179,12 @@ def _is_position(posts: list[_Post], name: str) -> bool:
     """An argument that counts the rows from the top says where a post stands, not which it is."""
     values = _values(posts, name)
     unnamed = name[0] == "#" or bool(_STATE.search(name)) or name.lower() in ("index", "i")
-    if any(post.row.link and "__EVENTTARGET" in (post.row.link.body or "") for post in posts[:1]):
-        return name[0] == "#"
     return unnamed and values[:2] in (["0", "1"], ["1", "2"]) and _is_count(values)
 
 
 def _clashes(posts: list[_Post], names: list[str]) -> int:
-    """How many posts would be taken for another. A pinned copy, or a title cut short, is no other post."""
+    """How many posts would be taken for another. A pinned copy is no other post."""
     titles = defaultdict(set)
     for post in posts:
         titles[post.key(names), post.row.pinned].add(post.fields[_TITLE])
-    return sum(Counter({key: len(seen) - 1 for key, seen in titles.items()}).values())
+    return sum(len(seen) - 1 for seen in titles.values())

@@ -22,10 +22,14 @@ _ROLES: list[tuple[Role, re.Pattern[str]]] = [
         r"\b(?:i?new|new[ia]\w+|hot|ico\w*|badge|label|flag|tag|state|status|d ?day|blind|hidden|hide|skip|sr only"
         r"|sound only|ir|cnt|count|comments?|cmt|reply\w*|secret|noti\w*|hits?|views?|num|file)\b")),
     ("date", re.compile(r"date|time|\bday\b|regd")),
+    ("summary", re.compile(r"\bsub ?tit")),
     ("title", TITLE_CLASS),
     ("summary", re.compile(r"desc|summ|synopsis|excerpt|\b(?:lead|lede|intro)\b")),
 ]  # fmt: skip
+_HIGHLIGHT = re.compile(r"high|hl|key|word|search|sch|mark|point|red|bold", re.IGNORECASE)
 _SHORT = 16
+_RANKS = {f"h{n}": n for n in range(1, 7)} | {"strong": 7, "dt": 7}
+_PLAIN = 8
 
 
 @dataclass
@@ -38,6 +42,8 @@ class Line:
     cell: int
     """The column of a table's row, or the child of any other, counted from 0."""
     text: str = ""
+    rank: int = _PLAIN
+    """1 to 6 in a heading, and 7 when it is set in bold."""
 
 
 def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
@@ -59,10 +65,11 @@ def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
         elif tag not in _UNSEEN:
             is_link = node.mem_id == link_id
             role = _role(node)
-            joins = tag in _INLINE or (in_text and tag in _PHRASES)
+            joins = tag in _INLINE or (in_text and tag in _PHRASES and not _is_set_apart(node))
             if is_link or role not in ("", line.role) or not joins or node.mem_id in columns:
                 cell = columns.get(node.mem_id, line.cell)
-                line, in_text = Line([], role or line.role, line.linked or is_link, cell), False
+                rank = min(line.rank, _RANKS.get(tag or "", _PLAIN))
+                line, in_text = Line([], role or line.role, line.linked or is_link, cell, "", rank), False
             children = list(node.iter(include_text=True))
             in_text = in_text or any((child.text_content or "").strip() for child in children)
             stack += [
@@ -81,6 +88,18 @@ def _columns(row: LexborNode) -> dict[int, int]:
             span = cell.attrs.get("colspan") or ""
             column += int(span) if span.isdecimal() and len(span) < 4 else 1
     return columns
+
+
+def _is_set_apart(node: LexborNode) -> bool:
+    """A styled word or a bracket at either end of some text is a badge. A word marked by a search is not."""
+    if all(
+        each and (each.is_element_node or (each.text_content or "").strip())
+        for each in (node.prev, node.next)
+    ):
+        return False
+    text, style = node.text().strip(), node.attrs.get("class") or ""
+    styled = style and len(text) < 6 and not any(map(str.isdigit, text)) and not _HIGHLIGHT.search(style)
+    return bool(styled) or (len(text) < _SHORT and text[:1] + text[-1:] == "[]")
 
 
 def _role(node: LexborNode) -> Role:

@@ -11,8 +11,9 @@ _WORD = re.compile(
 _CLASS = re.compile(r"noti|(?<![a-z])(?:pin(?:ned)?|sticky|fix(?:ed)?|top|headline)(?![a-z])", re.IGNORECASE)
 
 
-def pinned(entries: list[Entry], heads: Heads) -> list[bool]:
-    """A row with a number of its own is in the ordinary run. A mark that every row has says nothing."""
+def pinned(entries: list[Entry], heads: Heads, apart: bool) -> list[bool]:
+    """A row with a number of its own is in the ordinary run. A mark that every row has says nothing,
+    unless they stand `apart` from the main list."""
     numbers = [entry.number for entry in entries]
     classed = [bool(_CLASS.search(entry.node.attrs.get("class") or "")) for entry in entries]
     if heads.numbered or sum(number is not None for number in numbers) > 1:
@@ -23,6 +24,8 @@ def pinned(entries: list[Entry], heads: Heads) -> list[bool]:
         ]
         return [pin or lead for pin, lead in zip(pins, _leading(classed), strict=True)]
     marked = [_is_marked(entry) for entry in entries]
+    if apart and (all(marked) or all(classed)):
+        return [True] * len(entries)
     return [word or name for word, name in zip(_leading(marked), _leading(classed), strict=True)]
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import islice
 from statistics import median_high
 
 from selectolax.lexbor import LexborNode
@@ -32,6 +33,16 @@ class Candidate:
     proof: Proof
     heads: Heads
     region: Region
+    paged: bool = False
+    """Page numbers stand beside it."""
+
+    @property
+    def is_sure(self) -> bool:
+        return self.proof == Proof.HEADS or (self.proof == Proof.DATES and not self.region.aside)
+
+    @property
+    def is_board(self) -> bool:
+        return self.proof == Proof.HEADS or self.paged
 
     @property
     def shapes(self) -> set[str]:
@@ -46,7 +57,8 @@ class Candidate:
     def score(self) -> float:
         words = sum(min(width(entry.title), 50) for entry in self.entries[:15])
         weight = {Proof.DATES: 3, Proof.HEADS: 12}.get(self.proof, 1)
-        return words * weight * (0.1 if self.region.kind else 1)
+        doubt = 0.01 if self.region.certain else 0.1 if self.region.aside else 1
+        return words * weight * doubt * (3 if self.paged else 1)
 
 
 def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proof | None:
@@ -54,21 +66,22 @@ def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proo
     dated = [entry.dated or bool(entry.published) for entry in entries]
     with_ids = most(click.has_id for click in clicks)
     length = median_high(width(entry.title) for entry in entries)
-    if heads.title is not None and (any(dated) or (with_ids and heads.numbered)):
+    if heads.title is not None and (any(dated) or (with_ids and any(entry.number for entry in entries))):
         return Proof.HEADS
     if _count_down(entries) and length >= 6 and (most(dated) or (with_ids and len(entries) > 2)):
         return Proof.HEADS
     if len(entries) == 1:
-        return Proof.DATES if dated[0] and _is_a_list_of_one(entries[0]) and not region.kind else None
+        return Proof.DATES if dated[0] and _is_a_list_of_one(entries[0]) and not region.aside else None
     if most(click.names_a_file for click in clicks) or most(_is_in_a_sentence(c.node) for c in clicks[:12]):
         return None
     distinct = len({click.target for click in clicks}) * 2 > len(clicks)
-    if most(dated):
+    if most(dated) and most(len(entry.lines) < 30 for entry in entries):
         named = distinct and most(click.names_a_post for click in clicks)
         varied = distinct or len({entry.title for entry in entries}) * 2 > len(entries)
-        if (varied and length >= 14) or (named and length >= 4 and not _are_comments(entries)):
+        alike = len({click.shape for click in clicks}) * 2 <= len(clicks) or length >= HEADLINE
+        if (varied and alike and length >= 14) or (named and length >= 4 and not _are_comments(entries)):
             return Proof.DATES
-    if len(entries) < 3 or region.kind or not (with_ids and distinct) or _is_in_article(entries[0].node):
+    if len(entries) < 3 or region.aside or not (with_ids and distinct) or is_in_article(entries[0].node):
         return None
     summarised = most(bool(entry.text) for entry in entries)
     if length >= HEADLINE and (summarised or most(c.is_story and c.stays_on(page) for c in clicks)):
@@ -93,13 +106,13 @@ def _are_comments(entries: list[Entry]) -> bool:
 
 def _is_a_list_of_one(entry: Entry) -> bool:
     click, holder = entry.click, entry.node.parent
-    if not click or click.names_a_file or not click.names_a_post or len(entry.node.css("th, dt")) > 1:
+    if not click or click.names_a_file or not click.names_a_post or len(entry.node.css("th")) > 1:
         return False
     around = [
         node for node in (entry.node, holder, holder and holder.parent) if node and node.is_element_node
     ]
     names = " ".join(f"{node.id or ''} {node.attrs.get('class') or ''}" for node in around)
-    listed = entry.node.tag in ("tr", "li") or bool(_LISTED.search(names))
+    listed = entry.node.tag in ("tr", "li", "a", "article") or bool(_LISTED.search(names))
     return listed and not _NOT_LISTED.search(names) and len(entry.lines) < 16 and width(entry.title) > 3
 
 
@@ -108,7 +121,7 @@ def _is_in_a_sentence(link: LexborNode) -> bool:
     return len(re.findall(r"[^\W\d]{2,}", around[:1000])) > 5
 
 
-def _is_in_article(row: LexborNode) -> bool:
+def is_in_article(row: LexborNode) -> bool:
     """Bare links between paragraphs."""
     holder = row.parent
     if (
@@ -119,4 +132,6 @@ def _is_in_article(row: LexborNode) -> bool:
     ):
         return False
     around = (holder if row.tag == "p" else holder.parent) or holder
-    return any(node.tag == "p" and width(node.text(deep=False).strip()) > 80 for node in around.iter())
+    return any(
+        node.tag == "p" and width(node.text(deep=False).strip()) > 80 for node in islice(around.iter(), 40)
+    )

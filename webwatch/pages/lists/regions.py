@@ -2,28 +2,25 @@
 
 import re
 from functools import cached_property, lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.markup import Markup
 
-Kind = Literal["", "menu", "side"]
-_TAGS: dict[str, Kind] = {"nav": "menu", "footer": "menu", "aside": "side"}
-_MENU = re.compile(
-    r"\b(?:[gls]nb|nav|navi|navbar|navigation|\w*menu|foot(?:er)?|sitemap|breadcrumbs?|dropdown)\b"
-)
-_SIDE = re.compile(
-    r"\b(?:a?side(?:bar)?|rank(?:ing)?|popular|best|most|recommend\w*|banner|ads?|advert\w*|sponsor\w*"
-    r"|comments?|cmt|attach\w*|popup|ticker|rolling)\b"
+_ASIDE = re.compile(
+    r"\b(?:[gls]nb|nav|navi|navbar|navigation|\w*menu|foot(?:er)?|sitemap|breadcrumbs?|dropdown|a?side(?:bar)?"
+    r"|rank(?:ing)?|popular|best|most|recommend\w*|banner|ads?|advert\w*|sponsor\w*|comments?|cmt|attach\w*"
+    r"|popup|ticker|rolling)\b"
 )
 _CONTENT = "main, [role=main], #content, #contents, #container"
 
 
 class Region(NamedTuple):
-    kind: Kind = ""
-    id: int = 0
-    """Of the element that makes it so."""
+    aside: int = 0
+    """The `mem_id` of the menu or side box around it, if there is one."""
+    certain: bool = False
+    """That box is known by its tag, and not only by its name."""
     selected: bool = False
     ignored: bool = False
 
@@ -48,8 +45,10 @@ class Regions:
             name = each.mem_id
             if name in self._selected:
                 region = Region(selected=True, ignored=region.ignored)
-            elif (kind := _kind(each)) and name not in self._wrappers:
-                region = region._replace(kind=kind, id=name)
+            elif each.tag in ("nav", "footer", "aside") and name not in self._wrappers:
+                region = region._replace(aside=name, certain=True)
+            elif _named_aside(each.id, each.attrs.get("class")) and name not in self._wrappers:
+                region = region._replace(aside=name)
             if name in self._ignored:
                 region = region._replace(ignored=True)
             self._known[name] = region
@@ -76,13 +75,7 @@ class Regions:
         return found
 
 
-def _kind(node: LexborNode) -> Kind:
-    attrs = node.attrs
-    return _TAGS.get(node.tag or "") or _named(f"{attrs.get('id') or ''} {attrs.get('class') or ''}")
-
-
 @lru_cache(maxsize=4096)
-def _named(names: str) -> Kind:
-    names = re.sub(r"\b(?:has|with|no)[-_]\S+", "", re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names).lower())
-    words = re.sub(r"[-_]", " ", names)
-    return "menu" if _MENU.search(words) else "side" if _SIDE.search(words) else ""
+def _named_aside(id: str | None, classes: str | None) -> bool:
+    names = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", f"{id or ''} {classes or ''}").lower()
+    return bool(_ASIDE.search(re.sub(r"\b(?:has|with|no)[-_]\S+|[-_]", " ", names)))

@@ -12,6 +12,7 @@ from webwatch.pages.listing import PostList
 from webwatch.pages.lists.proof import Candidate, Proof
 from webwatch.pages.lists.runs import is_head, title_clicks
 from webwatch.pages.lists.clicks import Click
+from webwatch.pages.lists.empty import NOTHING
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import heads_above
 from webwatch.pages.lists.pins import pinned
@@ -22,27 +23,25 @@ from webwatch.pages.scripts import link_of, token_of
 
 
 def selected_rows(markup: Markup, clicks: list[Click], regions: Regions) -> list[Candidate]:
-    """The rows that the site's `row` selector names."""
-    nodes = {
-        node.mem_id: node for node in markup.dom.css(markup.site.fields["row"]) if regions.is_watched(node)
-    }
+    """The rows that the site's `row` selector names, less any that plainly holds heads or a notice."""
+    named = {node.mem_id: node for node in markup.dom.css(markup.site.fields["row"])}
+    nodes = [node for node in named.values() if regions.is_watched(node) and not is_head(node)]
     if not nodes:
         return []
-    branches = grow(clicks)
-    linked = [branches[name] for name in nodes if name in branches]
-    links = {row.node.mem_id: click for row, click in zip(linked, title_clicks(linked), strict=True)}
-    rows = [node for node in nodes.values() if not is_head(node)]
-    heads = heads_above(rows[-1] if rows else next(iter(nodes.values())))
-    entries = [read_entry(markup, node, links.get(node.mem_id), heads, []) for node in rows]
-    entries = [
-        entry for entry in entries if entry.click or entry.dated or (not links and len(entry.lines) > 1)
-    ] or entries
+    branches, heads = grow(clicks), heads_above(nodes[-1])
+    linked = [branches[node.mem_id] for node in nodes if node.mem_id in branches]
+    links = {row.node.mem_id: click for row, click in zip(linked, title_clicks(linked, heads), strict=True)}
+    entries = [read_entry(markup, node, links.get(node.mem_id), heads, []) for node in nodes]
+    entries = [each for each in entries if each.click or each.dated] or [
+        each for each in entries if each.node.mem_id != heads.id and not NOTHING.search(each.title)
+    ]
     return [Candidate(entries, Proof.HEADS, heads, Region())] if entries else []
 
 
-def make_rows(markup: Markup, candidate: Candidate) -> PostList:
+def make_rows(markup: Markup, candidate: Candidate, main: Candidate) -> PostList:
     posts = PostList([], [])
-    for entry, pin in zip(candidate.entries, pinned(candidate.entries, candidate.heads), strict=True):
+    pins = pinned(candidate.entries, candidate.heads, main.is_board and candidate.order < main.order)
+    for entry, pin in zip(candidate.entries, pins, strict=True):
         row = _row(markup, entry, pin)
         if row.title:
             posts.rows.append(row)

@@ -5,8 +5,9 @@ from collections import Counter
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.lists.clicks import HEADLINE, Click
-from webwatch.pages.lists.entries import MAY_BE_DATED, read_entry
-from webwatch.pages.lists.heads import heads_above
+from webwatch.pages.lists.entries import read_entry
+from webwatch.pages.lists.posted import MAY_BE_DATED
+from webwatch.pages.lists.heads import Heads, heads_above
 from webwatch.pages.lists.proof import Candidate, most, prove
 from webwatch.pages.lists.regions import Region
 from webwatch.pages.lists.tree import Branch
@@ -21,19 +22,22 @@ def is_promising(run: list[Branch], region: Region) -> bool:
     last, sample = run[-1], run[-12:]
     if last.node.tag == "tr":
         return True
-    if not region.kind and sum(each.best.weight >= HEADLINE for each in sample) * 3 >= len(sample):
+    if not region.aside and sum(each.best.weight >= HEADLINE for each in sample) * 3 >= len(sample):
         return True
     texts = [each.node.text(separator=" ") for each in sample[-2:] if each.size < 30]
     if any(len(text) < 20_000 and MAY_BE_DATED.search(text) for text in texts):
         return True
-    return not region.kind and last.size < 6 and last.best.names_a_post
+    return not region.aside and last.size < 6 and last.best.names_a_post
 
 
 def read_run(markup: Markup, run: list[Branch], region: Region) -> Candidate | None:
     rows = [each for each in run if not is_head(each.node)]
     if not rows:
         return None
-    linked = [(row.node, click) for row, click in zip(rows, title_clicks(rows), strict=True)]
+    heads = heads_above(max(rows[:3], key=lambda row: row.best.weight).node)
+    rows = [row for row in rows if heads.title is None or row.node.mem_id != heads.id] or rows
+    linked = [(row.node, click) for row, click in zip(rows, title_clicks(rows, heads), strict=True)]
+    linked = _first_halves(linked)
     shapes = Counter[str]()
     for _, click in linked:
         shapes[click.shape] += 1 + min(click.weight, 20)
@@ -44,7 +48,6 @@ def read_run(markup: Markup, run: list[Branch], region: Region) -> Candidate | N
         for node, click in linked
         if click.shape == usual or (click.weight > 2 and (node.tag == "tr" or _place(node, click) in places))
     ]
-    heads = heads_above(next(node for node, click in linked if click.shape == usual))
     starts = {node.mem_id for node, click in linked if click.shape == usual}
     entries = [read_entry(markup, node, click, heads, _rest(node, starts)) for node, click in linked]
     entries = [entry for entry in entries if entry.title and not entry.is_neighbour]
@@ -63,9 +66,9 @@ def read_run(markup: Markup, run: list[Branch], region: Region) -> Candidate | N
     return Candidate(entries, proof, heads, region) if proof else None
 
 
-def title_clicks(rows: list[Branch]) -> list[Click]:
+def title_clicks(rows: list[Branch], heads: Heads) -> list[Click]:
     """Each row's link to its post: a long title, in the shape that the other rows' titles have."""
-    choices = [row.clicks() or [row.best] for row in rows]
+    choices = [_in_column(row, heads.title) or row.clicks() or [row.best] for row in rows]
     targets: dict[str, dict[str, int]] = {}
     for clicks in choices:
         for click in clicks:
@@ -75,10 +78,36 @@ def title_clicks(rows: list[Branch]) -> list[Click]:
 
     def merit(click: Click) -> float:
         return (
-            min(click.weight, 40) + usual[click.shape] + (25 if click.weight > 3 and click.is_titled else 0)
+            min(click.weight, 40) + usual[click.shape] + (35 if click.weight > 3 and click.is_titled else 0)
         )
 
     return [max(clicks, key=merit) if len(clicks) > 1 else clicks[0] for clicks in choices]
+
+
+def _first_halves(linked: list[tuple[LexborNode, Click]]) -> list[tuple[LexborNode, Click]]:
+    """Where each post takes two rows of a table, the first of each pair."""
+    firsts, seconds = linked[::2], linked[1::2]
+    if len(firsts) != len(seconds) or linked[0][0].tag != "tr":
+        return linked
+    paired = all(
+        len(_cells(first)) != len(_cells(second))
+        and (one.shape != other.shape or one.target == other.target)
+        and (len(firsts) > 1 or first.css_first("[rowspan]"))
+        for (first, one), (second, other) in zip(firsts, seconds, strict=True)
+    )
+    return firsts if paired else linked
+
+
+def _cells(row: LexborNode) -> list[LexborNode]:
+    return [cell for cell in row.iter() if cell.tag in ("td", "th")]
+
+
+def _in_column(row: Branch, column: int | None) -> list[Click]:
+    if column is None or row.node.tag != "tr" or row.size == 1:
+        return []
+    names = [cell.mem_id for cell in _cells(row.node)[column : column + 1]]
+    cells = [cell for cell in row.children if cell.node.mem_id in names]
+    return [click for cell in cells for click in cell.clicks() if click.weight]
 
 
 def is_head(node: LexborNode) -> bool:

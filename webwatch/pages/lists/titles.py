@@ -21,7 +21,7 @@ _INVITATION = re.compile(
 )
 _CUT = re.compile(r" ?(?:\.{2,}|…|⋯|·{3})$")
 _HINT = re.compile(
-    r"\W*(?:에 대한 .{0,8}보기|(?:상세|자세히|게시[글물]|내용) ?보기|바로 ?가기|새 ?창.{0,8})\W*$"
+    r"[ ,:-]*(?:에 대한 .{0,8}보기|(?:상세|자세히|게시[글물]|내용) ?보기|바로 ?가기|새 ?창.{0,8})\W*$"
 )
 
 
@@ -38,6 +38,9 @@ def title_line(lines: list[Line], column: int | None) -> Line | None:
     if titled := [line for line in choices if line.role == "title"]:
         choices = titled
     choices = [line for line in choices if line.role != "summary"] or choices
+    if prominent := [line for line in choices if width(line.text) >= 10]:
+        rank = min(line.rank for line in prominent)
+        choices = [line for line in prominent if line.rank == rank]
     enough = min(max(width(line.text) for line in choices) * 0.6, 20)
     if len({line.cell for line in choices}) > 3:
         return max(choices, key=lambda line: width(line.text))
