@@ -161,6 +161,7 @@ def test_status_tells_health_and_the_last_runs(webwatch, filled):
 def test_mistakes_get_a_remedy(webwatch, filled):
     assert 'did you mean "jobs"?' in webwatch("changes", "--site", "job", code=1).stderr
     assert 'did you mean "jobs"?' in webwatch("status", "job", code=1).stderr
+    assert '"my board" must be an address' in webwatch("add", "my board", code=2).stderr
     assert "such as 3d" in webwatch("changes", "--since", "03/02", code=2).stderr
     assert "status" in webwatch("stauts", code=2).stderr
 

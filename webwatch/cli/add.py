@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from webwatch.cli.terminal import plain
-from webwatch.config import edit
+from webwatch.config import checks, edit, naming
+from webwatch.config.errors import quoted
 from webwatch.config.load import load
 
 
@@ -26,6 +27,9 @@ from webwatch.config.load import load
 @click.option("--render", is_flag=True, default=None, help="Run the page's scripts in a browser.")
 def command(urls: tuple[str, ...], name: str | None, **options: Any) -> None:
     """Add a site for each address to the configuration."""
+    for url in urls:
+        if wrong := checks.web_address(naming.address(url)):
+            raise click.BadParameter(f"{quoted(url)} {wrong}", param_hint="URL")
     keys = {key: value for key, value in options.items() if value not in (None, ())}
     sites = [{"url": urls, "name": name}] if name else [{"url": url} for url in urls]
     if add([site | keys for site in sites]):

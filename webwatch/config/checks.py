@@ -44,9 +44,9 @@ def _address(*schemes: str) -> Check:
     def check(text: str) -> str | None:
         found = _ADDRESS.fullmatch(text)
         if len(text) > MAX_URL:
-            return f"an address has at most {MAX_URL} characters"
+            return f"must have at most {MAX_URL} characters"
         if found and found["scheme"].lower() in schemes:
-            return "the port must be at most 65535" if int(found["port"] or 0) > 65535 else None
+            return "must have a port of at most 65535" if int(found["port"] or 0) > 65535 else None
         if PLACEHOLDER.match(text):
             return None
         if text.lower().startswith(tuple(f"{scheme}://" for scheme in schemes)):
