@@ -1,0 +1,85 @@
+"""Compares a page with its baseline."""
+
+from dataclasses import dataclass, field
+
+from webwatch.changes import flapping, narrowing, placeholder, posted
+from webwatch.changes.difference import Difference, Judge, Log
+from webwatch.changes.noise.places import Places
+from webwatch.model.changes import Edit, Muted
+from webwatch.model.history import History
+from webwatch.pages.page import Page
+from webwatch.pages.tree.leaves import objects_in
+
+
+@dataclass(kw_only=True)
+class Comparison:
+    history: History
+    """To be stored after every comparison."""
+    edits: list[Edit] = field(default_factory=list)
+    """Real changes outside the rows of lists. Rows that came or went are not among them."""
+    row_edits: dict[int, list[Edit]] = field(default_factory=dict)
+    """Real changes inside rows that both versions have, by index in the new listing's rows."""
+    muted_rows: set[int] = field(default_factory=set)
+    """Rows of the new listing that are noise, or are not watched."""
+    muted: list[Muted] = field(default_factory=list)
+    quiet: bool = False
+    """Nothing but noise differs, rows included."""
+    held: bool = False
+    """A difference awaits a second check: nothing is reported, and the baseline stays."""
+
+    @property
+    def notice(self) -> str:
+        return flapping.notice(self.history)
+
+
+def compare(
+    old: Page, new: Page, history: History, *, as_post: bool = False, partial: bool = False
+) -> Comparison:
+    """Raises `NotThePage` if the response only stands in for the page.
+
+    With `as_post`, only the article counts. `partial` says that the reply may have been cut off.
+    """
+    placeholder.require_selection(new)
+    log = Log()
+    judge = Judge(Places(old, around=not as_post), Places(new, around=not as_post), log)
+    if not judge.old.tops:  # a new selector for a new design: there is nothing to compare with
+        return Comparison(history=History())
+    same = narrowing.unchanged(old, new)
+    before, after = objects_in(old, judge.old.tops, same), objects_in(new, judge.new.tops, same)
+    found = judge.difference(before, after)
+    if not found.real:
+        return Comparison(history=flapping.calm(history), muted=log.muted, quiet=True)
+
+    gone = [delta.before.source for delta in found.real if delta.before]
+    came = [delta.after.source for delta in found.real if delta.after]
+    shrunk = placeholder.vet_loss(old, new, gone, came)
+    result = Comparison(history=history, muted=log.muted)
+    deltas = found.real
+    if as_post:
+        found = posted.within_body(old, new, before, after, log)
+        result.edits = _edits(found)
+        result.edits[:0] = posted.beside_body(old, new, result.edits, gone, came)
+        if not result.edits:
+            return Comparison(history=flapping.calm(history), muted=log.muted, quiet=True)
+        deltas = found.real or deltas
+    else:
+        from webwatch.changes.listed import sort_out  # loads the list finder
+
+        placeholder.vet_board(old, new, came)
+        parts = sort_out(old, new, judge, same, found)
+        result.edits, result.row_edits, result.muted_rows = _edits(parts.outside), parts.row_edits, parts.muted_rows
+
+    doubtful = (partial and _ends_early(old, new)) or (shrunk and not history.held)
+    held, result.history = flapping.weigh(deltas, history, doubtful=doubtful)
+    return Comparison(history=result.history, muted=log.muted, held=True) if held else result
+
+
+def _edits(found: Difference) -> list[Edit]:
+    deltas = found.real + found.stamps if found.real else []
+    return list(dict.fromkeys(delta.edit for delta in deltas))
+
+
+def _ends_early(old: Page, new: Page) -> bool:
+    """Healthy replies that end by a close are flagged too, but they end as the page did before."""
+    before, after = old.html.rstrip(), new.html.rstrip()
+    return len(after) < len(before) and after[-30:] != before[-30:] and "</html>" not in after[-200:].lower()

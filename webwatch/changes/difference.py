@@ -1,0 +1,235 @@
+"""Matches the objects of two versions, and parts the real differences from the noise."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from webwatch.changes.noise import addresses, drift, labels, masks
+from webwatch.changes.noise.masks import Steady
+from webwatch.changes.noise.places import ADVERTISEMENT, Places
+from webwatch.model.changes import Edit, Muted
+from webwatch.pages.tree.leaves import Object, Reference
+
+MAX_MUTED = 20
+"""Muted edits that are kept to be shown, and no more than `MAX_MUTED_ALIKE` for one reason."""
+MAX_MUTED_ALIKE = 5
+MAX_MUTED_TEXT = 200
+_WINDOW = 30
+
+
+class Delta(NamedTuple):
+    """An object that came, went or was edited."""
+
+    before: Steady | None
+    after: Steady | None
+    references: tuple[list[Reference], list[Reference]] | None = None
+    """Of an edited object: the links and images that differ."""
+
+    @property
+    def edit(self) -> Edit:
+        if self.before and self.after and self.references:
+            label = self.after.label if self.after.label == self.before.label else ""
+            sides = zip((self.before, self.after), self.references, strict=True)
+            texts = (steady.shown.describe(references) for steady, references in sides)
+            return Edit(*(f"{label.rstrip(': ')}: {text}" if label else text for text in texts))
+        return Edit(*(side.source.describe() if side else "" for side in (self.before, self.after)))
+
+
+class Log:
+    """What was muted."""
+
+    def __init__(self) -> None:
+        self.muted: list[Muted] = []
+        self._counts: defaultdict[str, int] = defaultdict(int)
+
+    def add(self, reason: str, before: Object | None, after: Object | None) -> None:
+        self._counts[reason] += 1
+        if self._counts[reason] > MAX_MUTED_ALIKE or len(self.muted) >= MAX_MUTED:
+            return
+        texts = [side.text if side else "" for side in (before, after)]
+        if texts[0] == texts[1]:
+            texts = [side.describe() if side else "" for side in (before, after)]
+        if (entry := Muted(reason, *(text[:MAX_MUTED_TEXT] for text in texts))) not in self.muted:
+            self.muted.append(entry)
+
+
+@dataclass
+class Difference:
+    real: list[Delta] = field(default_factory=list)
+    """In the new page's order, then what went."""
+    stamps: list[Delta] = field(default_factory=list)
+    """Times of the last update: noise alone, and worth telling beside a real change."""
+
+
+class Judge:
+    """Compares objects of one pair of versions."""
+
+    def __init__(self, old: Places, new: Places, log: Log) -> None:
+        self.old, self.new, self.log = old, new, log
+        self.columns = labels.Columns()
+
+    def difference(self, before: list[Object], after: list[Object]) -> Difference:
+        gone, came = self._outside_noise(before, after)
+        order = {id(steady): n for n, steady in enumerate(came + gone)}
+        _take(gone, came, _identity)
+        for places, side in ((self.old, gone), (self.new, came)):
+            for steady in side:
+                if not places.is_value(steady.source):
+                    masks.mask(steady, self.columns)
+        pairs = _take(gone, came, _identity)
+        pairs += _pair(*(self._drop_blank(side, side is came) for side in (gone, came)))
+        found = self._weigh(pairs)
+        if (gone or came) and not _is_regrouped(gone, came):
+            found.real += [Delta(None, steady) for steady in came] + [Delta(steady, None) for steady in gone]
+        found.real.sort(key=lambda delta: order[id(delta.after or delta.before)])
+        return found
+
+    def _outside_noise(self, before: list[Object], after: list[Object]) -> tuple[list[Steady], list[Steady]]:
+        """Noisy places are set aside first, so that a teaser that goes cannot cancel a post that comes."""
+        kept: tuple[list[Steady], list[Steady]] = [], []
+        noise: defaultdict[str, tuple[dict[Hashable, Object], ...]] = defaultdict(lambda: ({}, {}))
+        for side, (places, leaves) in enumerate(((self.old, before), (self.new, after))):
+            for leaf in leaves:
+                if reason := _misplaced(leaf, places):
+                    key = (*(piece.text for piece in leaf.pieces), *(r.address for r in leaf.references))
+                    noise[reason][side][key] = leaf
+                else:
+                    kept[side].append(masks.whole(leaf))
+        for reason, (was, now) in noise.items():
+            changed = zip_longest((was[k] for k in was if k not in now), (now[k] for k in now if k not in was))
+            for old, new in islice(changed, MAX_MUTED_ALIKE):
+                self.log.add(reason, old, new)
+        return kept
+
+    def _drop_blank(self, side: list[Steady], came: bool) -> list[Steady]:
+        """Leaves out the objects that were nothing but noise."""
+        blank = {id(s) for s in side if s.reason and not s.references and not re.search(rf"\w|{masks.AGE}", s.content)}
+        for steady in side:
+            if id(steady) in blank:
+                self.log.add(steady.reason, *((None, steady.source) if came else (steady.source, None)))
+        side[:] = [steady for steady in side if id(steady) not in blank]
+        return side
+
+    def _weigh(self, pairs: list[tuple[Steady, Steady]]) -> Difference:
+        differing = [_differing(old.references, new.references) for old, new in pairs]
+        relinks = [
+            [addresses.relink(a, b, self.old.page, self.new.page) for a, b in zip(was, now, strict=True)]
+            if [r.kind for r in was] == [r.kind for r in now]
+            else []
+            for was, now in differing
+        ]
+        excuses = iter(addresses.reasons([relink for some in relinks for relink in some]))
+        found = Difference()
+        for (old, new), (was, now), some in zip(pairs, differing, relinks, strict=True):
+            reason = new.reason or old.reason
+            if some:
+                judged = [(relink, next(excuses)) for relink in some]
+                real = [r for r, excuse in judged if not excuse or _is_renamed(r.old, r.new)]
+                was, now, reason = [r.old for r in real], [r.new for r in real], reason or judged[0][1]
+            delta, same = Delta(old, new, (was, now)), old.content == new.content
+            if not (same or was or now or self.new.is_value(new.source)):
+                same = bool(reason := drift.drift(old, new, self.columns))
+            if was or now or not same:
+                edit = delta.edit
+                found.real += [delta] * (edit.before != edit.after or not same)
+            elif reason:
+                found.stamps += [delta] * (reason == drift.STAMP)
+                self.log.add(reason, old.source, new.source)
+        return found
+
+
+def _misplaced(leaf: Object, places: Places) -> str:
+    if reason := places.reason(leaf):
+        return reason
+    paid = leaf.references and all(map(addresses.advertises, leaf.references))
+    if paid and all(piece.linked for piece in leaf.pieces) and not places.is_value(leaf):
+        return ADVERTISEMENT.reason
+    return ""
+
+
+def _identity(steady: Steady) -> Hashable:
+    names = tuple(reference.name for reference in steady.references if reference.kind == "image")
+    return steady.content, steady.addresses, names, _label(steady)
+
+
+def _label(steady: Steady) -> str:
+    return steady.label and re.sub(r"[\W\d]+", "", steady.label)
+
+
+def _place(steady: Steady) -> Hashable:
+    node = steady.source.node
+    return node.tag, node.attrs.get("class")
+
+
+def _take(gone: list[Steady], came: list[Steady], key: Callable[[Steady], Hashable]) -> list[tuple[Steady, Steady]]:
+    """Removes and returns the pairs that share a key. An empty key matches nothing."""
+    if not (gone and came):
+        return []
+    waiting: defaultdict[Hashable, deque[Steady]] = defaultdict(deque)
+    for steady in gone:
+        waiting[key(steady)].append(steady)
+    pairs = [(waiting[k].popleft(), new) for new in came if (k := key(new)) and waiting.get(k)]
+    _remove(gone, came, pairs)
+    return pairs
+
+
+def _remove(gone: list[Steady], came: list[Steady], pairs: Iterable[tuple[Steady, Steady]]) -> None:
+    taken = {steady for pair in pairs for steady in pair}
+    gone[:], came[:] = [s for s in gone if s not in taken], [s for s in came if s not in taken]
+
+
+def _pair(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Steady]]:
+    """Removes and returns the objects that are two versions of one, the surest matches first."""
+    keys: tuple[Callable[[Steady], Hashable], ...] = (
+        lambda s: s.label and (_label(s), _place(s)),
+        lambda s: (s.content, s.addresses),
+        lambda s: s.addresses and (s.addresses, _place(s)),
+        lambda s: s.content or tuple(reference.name for reference in s.references),
+        lambda s: (drift.shape(s), _place(s), len(s.references)),
+        lambda s: drift.shape(s) or (not s.references and "a time or a number"),
+    )
+    pairs = [pair for key in keys for pair in _take(gone, came, key)]
+    if _is_regrouped(gone, came):
+        return pairs
+    pairs += _similar(gone, came)
+    return pairs + (_take(gone, came, _place) if len(gone) == len(came) == 1 else [])
+
+
+def _similar(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Steady]]:
+    waiting = {steady: _bigrams(steady) for steady in gone} if came else {}
+    pairs = []
+    for new in came if waiting else ():
+        own = _bigrams(new)
+        scores = ((len(own & other) / (len(own | other) or 1), old) for old, other in islice(waiting.items(), _WINDOW))
+        likeness, old = max(scores, key=lambda score: score[0], default=(0, new))
+        if likeness >= 0.4:
+            pairs.append((old, new))
+            del waiting[old]
+    _remove(gone, came, pairs)
+    return pairs
+
+
+def _bigrams(steady: Steady) -> set[tuple[str, str]]:
+    text = steady.content[:2000]
+    return set(zip(text, text[1:], strict=False))
+
+
+def _is_regrouped(gone: list[Steady], came: list[Steady]) -> bool:
+    """The same words and links, cut into other blocks."""
+    was, now = (
+        ("".join(s.content for s in side).replace("|", ""), sorted(a for s in side for a in s.addresses))
+        for side in (gone, came)
+    )
+    return was == now
+
+
+def _differing(before: list[Reference], after: list[Reference]) -> tuple[list[Reference], list[Reference]]:
+    was, now = ({(r.address, r.kind == "image" and r.name): r for r in side} for side in (before, after))
+    return [r for key, r in was.items() if key not in now], [r for key, r in now.items() if key not in was]
+
+
+def _is_renamed(old: Reference, new: Reference) -> bool:
+    return new.kind == "image" and old.name != new.name

@@ -1,0 +1,43 @@
+"""The existence parser: whether a page holds information."""
+
+import unicodedata
+
+from webwatch.changes.noise.places import Places
+from webwatch.config.schema import Site
+from webwatch.pages.page import Page
+from webwatch.pages.tree.leaves import Object, objects
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend", "option", "label", "button")
+
+
+def holds_information(page: Page) -> bool:
+    """It has content of its own and, if its site sets `keywords`, one of those. A list always does.
+
+    Its own content is text, an image or a file outside menus, headers, footers and advertisements.
+    """
+    places = Places(page)
+    own = [leaf for leaf in objects(page) if not places.reason(leaf)]
+    if any(map(_informs, own)) and _has_keyword(page, own):
+        return True
+    return page.kind == "list" or (_has_keyword(page, own) and bool(page.article.attachments))
+
+
+def _informs(leaf: Object) -> bool:
+    if leaf.pieces:
+        return any(not piece.linked and piece.node.tag not in _HEADINGS for piece in leaf.pieces)
+    return all(reference.kind == "image" for reference in leaf.references)
+
+
+def _has_keyword(page: Page, own: list[Object]) -> bool:
+    texts = (leaf.text + " ".join(reference.name for reference in leaf.references) for leaf in own)
+    return not page.site.keywords or mentions_keywords(page.site, "\0".join(texts))
+
+
+def mentions_keywords(site: Site, text: str) -> bool:
+    """Whatever the case and spacing. True for a site that sets no keywords."""
+    folded = _folded(text) if site.keywords else ""
+    return not site.keywords or any(_folded(keyword) in folded for keyword in site.keywords)
+
+
+def _folded(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -1,0 +1,178 @@
+"""Sorts the differences of a page with lists into those inside its rows and those outside them."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborNode
+
+from webwatch.changes.difference import Delta, Difference, Judge
+from webwatch.changes.noise import drift, labels
+from webwatch.changes.noise.masks import Steady
+from webwatch.changes.noise.places import Places
+from webwatch.changes.noise.words import names, spelt_out
+from webwatch.model.changes import Edit
+from webwatch.model.reading import Row
+from webwatch.pages.lists.identity import keys
+from webwatch.pages.page import Page
+from webwatch.pages.tree import scope
+from webwatch.pages.tree.leaves import objects_in
+
+_TALLY = re.compile(
+    r"게시[물글]|페이지|\b(?:pages?|posts|results|articles|items|entries|seite|treffer|beiträge|ergebnisse)\b"
+    r"|\d ?(?:건|件|개|条)|\d ?/ ?\d"
+)
+_TOTAL = re.compile(r"총|전체|total|\ball\b|全|共")
+_PAGER = re.compile(r"\bpag(?:er|ing|inat\w+|e ?(?:nav\w*|num\w*|links?|wrap|list))\b")
+_NOTHING = re.compile(r"없습니다|없음|\b(?:no|keine|aucun\w*)\b|nothing|ありません|暂无")
+
+
+@dataclass
+class Sorted:
+    outside: Difference
+    row_edits: dict[int, list[Edit]] = field(default_factory=dict)
+    muted_rows: set[int] = field(default_factory=set)
+
+
+def sort_out(old: Page, new: Page, judge: Judge, same: set[int], found: Difference) -> Sorted:
+    """`found` is the difference of the whole pages, whose shared subtrees are `same`."""
+    before, after = _nodes(old), _nodes(new)
+    if not before and not after:
+        return Sorted(found)
+    muted = _muted(new, after, judge.new)
+    pairs = _matched(old.listing.rows, new.listing.rows, _muted(old, before, judge.old), muted)
+    ignored = scope.ignored(old) | scope.ignored(new)
+    touched = {
+        above.mem_id
+        for delta in found.real
+        for side in (delta.before, delta.after)
+        if side
+        for part in (*side.source.pieces, *side.references)
+        for above in scope.lineage(part.node)
+    }
+    row_edits = {}
+    for was, now in pairs:
+        a, b = before[was], after[now]
+        if a.mem_id in touched or b.mem_id in touched or a.text() != b.text():
+            rows = old.listing.rows[was], new.listing.rows[now]
+            inside = judge.difference(objects_in(old, [a], ignored), objects_in(new, [b], ignored))
+            if edits := _row_edits(inside.real, *rows, redesigned=_build(a) != _build(b)):
+                row_edits[now] = edits
+
+    kept = scope.ids(before[was] for was, _ in pairs) | scope.ids(after[now] for _, now in pairs)
+    skip = same | kept
+    rest = judge.difference(objects_in(old, judge.old.tops, skip), objects_in(new, judge.new.tops, skip))
+    turned = scope.ids(before + after) - kept
+    outside = _outside(rest.real, turned | _continuations(before + after, turned))
+    rest.real = [delta for delta in outside if not _is_furniture(delta, old, new, bool(turned))]
+    return Sorted(rest, row_edits, muted)
+
+
+def _nodes(page: Page) -> list[LexborNode]:
+    return [node for posts in page.listing.lists for node in posts.nodes]
+
+
+def _muted(page: Page, nodes: list[LexborNode], places: Places) -> set[int]:
+    """The rows that are not watched, or stand where only noise does."""
+    tops, ignored = scope.ids(places.tops), scope.ignored(page)
+    around_tops = scope.ids(above for top in places.tops for above in scope.lineage(top))
+    muted = set()
+    for n, node in enumerate(nodes):
+        watched = scope.within(node, tops) or node.mem_id in around_tops
+        if not watched or (ignored and scope.within(node, ignored)):
+            muted.add(n)
+        elif places.roles(node) or node.tag != "tr":
+            leaves = objects_in(page, [node], ignored)
+            if all(places.reason(leaf) for leaf in leaves if any(p.linked for p in leaf.pieces) or len(leaves) == 1) and any(map(places.reason, leaves)):
+                muted.add(n)
+    return muted
+
+
+def _matched(before: list[Row], after: list[Row], old_muted: set[int], new_muted: set[int]) -> list[tuple[int, int]]:
+    """The rows in both versions, by their places in each. A pinned copy goes with a pinned copy."""
+    old_keys, known = keys(before, frozenset())
+    new_keys, known = keys(after, known)
+    old_keys, _ = keys(before, known)
+    olds: defaultdict[str, list[int]] = defaultdict(list)
+    for n, key in enumerate(old_keys):
+        if n not in old_muted:
+            olds[key].append(n)
+    pairs = []
+    for n, key in enumerate(new_keys):
+        if n not in new_muted and (copies := olds.get(key)):
+            was = max(copies[:5], key=lambda m: (before[m].title == after[n].title, before[m].pinned == after[n].pinned))
+            copies.remove(was)
+            pairs.append((was, n))
+    return pairs
+
+
+def _build(node: LexborNode) -> tuple[str | None, int]:
+    return node.tag, sum(child.tag in ("td", "th") for child in node.iter())
+
+
+def _row_edits(deltas: list[Delta], old: Row, new: Row, *, redesigned: bool) -> list[Edit]:
+    """A row that is laid out anew, or moves to another slot, says only whether its title changed."""
+    retitled = "".join(old.title.split()) != "".join(new.title.split())
+    if redesigned or old.pinned != new.pinned:
+        return [Edit(old.title, new.title)] if retitled and deltas else []
+    edits = []
+    for delta in deltas:
+        if delta.before and delta.after and delta.references:
+            own = {old.url, new.url}
+            was, now = (
+                [r for r in references if side.source.page.resolve(r.address) not in own]
+                for side, references in zip((delta.before, delta.after), delta.references, strict=True)
+            )
+            if not (was or now) and delta.before.content == delta.after.content:
+                continue  # the same post under another address
+            edits.append(delta._replace(references=(was, now)).edit)
+        elif any(side and side.content for side in (delta.before, delta.after)):
+            edits.append(delta.edit)
+    return edits
+
+
+def _continuations(nodes: list[LexborNode], turned: set[int]) -> set[int]:
+    """The second lines of rows that came or went: a `dd` after a `dt`, a `tr` of details after a `tr`."""
+    rows = scope.ids(nodes)
+    following = ((node, labels.neighbour(node, "next")) for node in nodes if node.mem_id in turned)
+    return scope.ids(
+        line
+        for node, line in following
+        if line and line.mem_id not in rows and (node.tag, line.tag) in (("dt", "dd"), ("tr", "tr"))
+        if (after := labels.neighbour(line, "next")) is None or after.mem_id in rows
+    )
+
+
+def _outside(deltas: list[Delta], rows: set[int]) -> list[Delta]:
+    def in_rows(side: Steady | None) -> bool:
+        parts = (*side.source.pieces, *side.references) if side else ()
+        return any(scope.within(part.node, rows) for part in parts)
+
+    kept = []
+    for delta in deltas:
+        before, after = (None if in_rows(side) else side for side in (delta.before, delta.after))
+        if (before, after) == delta[:2]:
+            kept.append(delta)
+        elif before or after:
+            kept.append(Delta(before, after))
+    return kept
+
+
+def _is_furniture(delta: Delta, old: Page, new: Page, turned: bool) -> bool:
+    """What follows from the rows: their total, the page numbers, a day's heading, "no posts"."""
+    sides = [side for side in (delta.before, delta.after) if side]
+    text, node = sides[-1].source.text.lower(), sides[-1].source.node
+    if len(text) > 120:
+        return False
+    if any(_PAGER.search(spelt_out(names(above))) for above in list(scope.lineage(node))[:4]):
+        return True
+    shapes = {drift.shape(side) for side in sides}
+    if len(sides) == 2 and len(shapes) == 1:
+        line = f"{sides[-1].label.lower()} {text}"
+        if _TALLY.search(line) and (turned or new.listing.is_board) and not re.search(r"\d[-.]\d\d[-.]\d", line):
+            return True
+        if turned and new.listing.is_board and _TOTAL.search(line):
+            return True
+    if turned and len(sides) == 1 and shapes == {""} and sides[0].content:
+        return not sides[0].label and not sides[0].source.text.isdigit() or all(p.linked for p in sides[0].source.pieces)
+    return (old.listing.says_empty or new.listing.says_empty) and bool(_NOTHING.search(text))

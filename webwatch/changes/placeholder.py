@@ -1,0 +1,131 @@
+"""Tells a page from what a server sends in its place with status 200."""
+
+import re
+
+from webwatch.changes.noise.places import size
+from webwatch.model.base import WebwatchError
+from webwatch.pages.page import Page
+from webwatch.pages.tree import scope
+from webwatch.pages.tree.leaves import Object, clean, objects
+
+MAX_PLACEHOLDER = 600
+"""A placeholder says no more than this many characters of its own."""
+
+_KINDS = {
+    "a maintenance page": r"점검 ?중|점검으로|점검 ?(?:안내|시간)|서비스.{0,12}(?:일시 ?)?중[단지]|under (?:\w+ )?maintenance"
+    r"|(?:down|closed|unavailable) for (?:\w+ )?maintenance|maintenance (?:mode|in progress)|be (?:right )?back (?:soon|shortly)"
+    r"|wartungs(?:arbeiten|modus)|en maintenance|en mantenimiento|メンテナンス中|维护中|維護中",
+    "a waiting room": r"접속 ?대기|대기 ?(?:중입니다|순번|인원|열)|접속자가 많|waiting room|you are (?:now )?in (?:line|the queue)"
+    r"|warteschlange|アクセスが集中",
+    "a check for robots": r"just a moment|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human"
+    r"|are you a robot|unusual traffic|enable javascript and cookies|자동 ?입력 ?방지",
+    "a refusal": r"access denied|403 forbidden|request (?:was )?(?:rejected|blocked)|too many requests|zugriff verweigert"
+    r"|(?:접근|접속|요청)이? ?(?:차단|거부|제한)|(?:잘못된|비정상적인) ?(?:접근|요청)|권한이 없",
+    "a login page": r"로그인(?:이 필요| ?후 ?(?:이용|사용))|로그인 ?하[셔신]|세션이 (?:만료|종료)|session (?:has )?expired"
+    r"|(?:please|must|need to) (?:log|sign) ?in|(?:log|sign) ?in (?:is )?(?:required|to continue)|ログインして|请先?登录",
+    "a page that says it was not found": r"(?:페이지|게시[글물]|파일)[을를이가]? ?(?:찾을 수 없|존재하지 않)|(?:존재하지 않는|삭제된) (?:페이지|게시|글)"
+    r"|(?:page|404)\W+(?:was )?not found|^not found|(?:page|post) .{0,30}(?:not be found|n[o']t exist)|seite .{0,20}nicht gefunden"
+    r"|page introuvable|página no encontrada|ページが見つかりません|页面不存在",
+    "an error page": r"(?:오류|에러|장애)가 발생|일시적인 ?(?:오류|장애)|internal server error|bad gateway|gateway time-?out"
+    r"|(?:service|temporarily) unavailable|error (?:has )?occurred|something went wrong|database (?:connection|error)"
+    r"|fatal error|fehler (?:ist )?aufgetreten|エラーが発生|welcome to nginx|account (?:has been )?suspended",
+}
+_SAYINGS = {kind: re.compile(pattern, re.MULTILINE) for kind, pattern in _KINDS.items()}
+_ALERT = re.compile(r"""\balert\(\s*(["'])(.{1,200}?)\1""")
+_SHELL = "the page is an empty shell that scripts fill: set render = true, or watch the address its data comes from"
+
+
+class NotThePage(WebwatchError):
+    """The response stands in for the page. The check has failed, and the baseline stays."""
+
+
+def vet(page: Page) -> None:
+    """Raise `NotThePage` for what is plainly a placeholder, with no baseline to go by."""
+    require_selection(page)
+    body = page.dom.body
+    if body is None or page.source.type not in ("text/html", "application/xhtml+xml"):
+        return
+    if not page.site.render and page.is_shell:
+        raise NotThePage(_blank(page) if size(body) == 0 else _SHELL)
+    if page.site.select or page.site.ignore or size(body) > MAX_PLACEHOLDER:
+        return
+    if not (leaves := objects(page)):
+        raise NotThePage(_blank(page))
+    if len(body.css("a[href]")) <= 5 and (kind := _says(leaves)) and not _is_post(page):
+        raise NotThePage(_quoted(kind, leaves))
+
+
+def require_selection(page: Page) -> None:
+    if page.site.select and not scope.matches(page, page.site.select) and not page.listing.says_empty:
+        selectors = ", ".join(page.site.select)
+        raise NotThePage(f"select = {selectors!r} matches nothing: if the page was redesigned, change or remove it")
+
+
+def vet_loss(old: Page, new: Page, gone: list[Object], came: list[Object]) -> bool:
+    """Raise `NotThePage` if a placeholder took the content's place. Otherwise, whether most of the page went."""
+    lost, gained = _length(gone), _length(came)
+    if not gone or gained > MAX_PLACEHOLDER:
+        return False
+    before, after = (sum(map(size, scope.roots(page))) for page in (old, new))
+    if not after and not objects(new):
+        raise NotThePage(_blank(new))
+    replaced = lost > 2 * gained or 2 * gained > after
+    if replaced and (kind := _says(came) or _asks_password(old, new)) and not _says(gone):
+        emptied = 3 * lost > before or lost > 3 * gained
+        if emptied and not (_is_post(new) and new.article.title == old.article.title) and not _is_new_row(new, came):
+            raise NotThePage(_quoted(kind, came))
+    if before > 300 and 10 * after < before and 2 * gained > after and not new.site.select:
+        raise NotThePage(_quoted("almost empty, with nothing of the page left", came))
+    return before > 300 and 2 * after < before
+
+
+def vet_board(old: Page, new: Page, came: list[Object]) -> None:
+    """A board that had rows and has none must say that it is empty, or have other content in their place."""
+    if not old.listing.rows or new.listing.rows or new.listing.says_empty or old.kind != "list":
+        return
+    shown = "".join("".join(leaf.text for leaf in objects(new)).split())
+    titles = ["".join(row.title.split()) for row in old.listing.lists[0].rows[:50]]
+    if _length(came) < min(MAX_PLACEHOLDER, sum(map(len, titles))) and not any(t in shown for t in titles):
+        raise NotThePage(f"the list had {len(old.listing.rows)} rows and now has none, without saying it is empty")
+
+
+def _length(leaves: list[Object]) -> int:
+    return sum(len(piece.text) for leaf in leaves for piece in leaf.pieces)
+
+
+def _says(leaves: list[Object]) -> str:
+    """The kind of placeholder that the words outside links announce."""
+    lines = (" ".join(piece.text for piece in leaf.pieces if not piece.linked) for leaf in leaves)
+    text = "\n".join(lines)[: 5 * MAX_PLACEHOLDER].lower()
+    return next((kind for kind, saying in _SAYINGS.items() if saying.search(text)), "")
+
+
+def _asks_password(old: Page, new: Page) -> str:
+    had, has = (page.dom.css_first("input[type=password]") for page in (old, new))
+    return "a login page" if has and not had else ""
+
+
+def _is_post(page: Page) -> bool:
+    """A real post may be about maintenance: it has the title of its row, or a posting date."""
+    hint = "".join(page.hint.split()).rstrip(".…")
+    if hint:
+        return hint[:20] in "".join("".join(leaf.text for leaf in objects(page)).split())
+    return page.kind == "post" and page.article.published is not None
+
+
+def _is_new_row(page: Page, came: list[Object]) -> bool:
+    rows = scope.ids(node for posts in page.listing.lists for node in posts.nodes)
+    return bool(rows) and not _says([leaf for leaf in came if not scope.within(leaf.node, rows)]) and bool(_says(came))
+
+
+def _blank(page: Page) -> str:
+    if alert := _ALERT.search(page.html):
+        return f"the response is only a script's alert: {clean(alert[2])!r}"
+    if page.dom.css_first("script") and not page.site.render:
+        return _SHELL
+    return "the response is blank"
+
+
+def _quoted(kind: str, leaves: list[Object]) -> str:
+    words = " ".join(leaf.text for leaf in leaves).strip()[:100]
+    return f"the response is {kind}: {words!r}" if words else f"the response is {kind}"

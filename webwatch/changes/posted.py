@@ -1,0 +1,85 @@
+"""The differences of a post: its title, its body and its attachments, and nothing around them."""
+
+from selectolax.lexbor import LexborNode
+
+from webwatch import urls
+from webwatch.changes.difference import Difference, Judge, Log
+from webwatch.changes.noise import addresses
+from webwatch.changes.noise.places import Places
+from webwatch.model.changes import Edit
+from webwatch.model.reading import Attachment
+from webwatch.pages.page import Page
+from webwatch.pages.tree import scope
+from webwatch.pages.tree.leaves import Object
+
+
+def within_body(old: Page, new: Page, gone: list[Object], came: list[Object], log: Log) -> Difference:
+    """An object that only crossed the edge of the body, as each version is read, has not changed."""
+    bodies = [_body(old), _body(new)]
+    found = Judge(Places(old, bodies[0], around=False), Places(new, bodies[1], around=False), log).difference(gone, came)
+    inside = scope.ids(bodies[0] + bodies[1])
+    for deltas in (found.real, found.stamps):
+        deltas[:] = [
+            delta
+            for delta in deltas
+            if any(
+                scope.within(part.node, inside)
+                for side in (delta.before, delta.after)
+                if side
+                for part in (*side.source.pieces, *side.references)
+            )
+        ]
+    return found
+
+
+def _body(page: Page) -> list[LexborNode]:
+    return scope.roots(page) if page.site.select else page.article.nodes
+
+
+def beside_body(old: Page, new: Page, told: list[Edit], gone: list[Object], came: list[Object]) -> list[Edit]:
+    """Edits of the title and the list of attachments that are not told yet."""
+    if new.site.select:
+        return []
+    edits = []
+    before, after = old.article.title, new.article.title
+    moved = _squeezed(" ".join(leaf.text for leaf in gone + came))
+    if _squeezed(before) != _squeezed(after) and (_squeezed(after) in moved or _squeezed(before) in moved):
+        edits.append(Edit(before, after))
+    edits += _files(old.article.attachments, new.article.attachments)
+    said = " ".join(f"{edit.before} {edit.after}" for edit in told)
+    return [edit for edit in edits if not all(text in said for text in (edit.before, edit.after))]
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _files(before: list[Attachment], after: list[Attachment]) -> list[Edit]:
+    gone, came = list(before), []
+    for file in after:
+        same = next((old for old in gone if old.name == file.name and _same_link(old, file)), None)
+        if same:
+            gone.remove(same)
+        else:
+            came.append(file)
+    edits = []
+    for file in came:
+        namesake = next((old for old in gone if old.name == file.name), None)
+        if namesake:
+            gone.remove(namesake)
+        edits.append(Edit(_described(namesake) if namesake else "", _described(file)))
+    return edits + [Edit(before=_described(file)) for file in gone]
+
+
+def _same_link(old: Attachment, new: Attachment) -> bool:
+    return not (old.link and new.link) or addresses.same_file(_address(old), _address(new))
+
+
+def _address(file: Attachment) -> str:
+    if file.link and file.link.body:
+        return file.link.url + ("&" if "?" in file.link.url else "?") + file.link.body
+    return file.link.url if file.link else file.url
+
+
+def _described(file: Attachment) -> str:
+    return f"{file.name} <{urls.without_session(_address(file))}>"
