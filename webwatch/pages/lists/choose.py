@@ -95,7 +95,7 @@ def _of_one_row(
     for branch in branches.values():
         if branch.own is None or branch.own.order in taken or not branch.own.weight:
             continue
-        for row in _rows_around(branch):
+        for row in _rows_around(branch, regions):
             siblings = row.parent.children[:4] if row.parent else []
             if any(each is not row and each.best.shape == row.best.shape for each in siblings):
                 break
@@ -104,13 +104,13 @@ def _of_one_row(
     return []
 
 
-def _rows_around(link: Branch) -> Iterator[Branch]:
+def _rows_around(link: Branch, regions: Regions) -> Iterator[Branch]:
     """The element that would be a link's row: the nearest `tr` or `li`, else the nearest with a date."""
     around = [each for each in (link, *link.ancestors(5)) if each.best is link.own and len(each.children) < 8]
     rows = [each for each in around if each.node.tag in ("tr", "li")][:1]
     if rows and rows[0].node.tag == "tr":
         yield rows[0]
-    elif link.best.names_a_post:
+    elif not regions.of(link.node).aside and link.best.names_a_post:
         dated = [each for each in rows + around if MAY_BE_DATED.search(each.node.text(separator=" ")[:2000])]
         yield from dated[:3]
 

@@ -101,6 +101,12 @@ class Click:
             node = node.parent
         return self.node.css_first("h2, h3, h4, h5") is not None
 
+    @property
+    def words_beside(self) -> int:
+        """In the text that runs into it and on from it."""
+        beside = " ".join((node and node.text_content) or "" for node in (self.node.prev, self.node.next))
+        return len(re.findall(r"[^\W\d]{2,}", beside[:1000]))
+
     def stays_on(self, page: str) -> bool:
         """Whether it leads to the page's own site, under any of its host names."""
         host = urls.host(self.href) if "//" in self.href[:8] else ""

@@ -46,11 +46,13 @@ def strays(
         return []
     rows = _rows(branches, lists)
     near = list(branches[last.node.mem_id].ancestors(3))[-1]
+    template, nearby = last.click.template, [near]
+    for branch in nearby:
+        nearby += [child for child in branch.children if child not in rows and child.best.weight >= 10]
     links = [
         (branch, click)
-        for branch in branches.values()
-        if (click := branch.own) and click.weight >= 10 and click.template == last.click.template
-        if near in (around := [branch, *branch.ancestors(8)]) and rows.isdisjoint(around)
+        for branch in nearby
+        if (click := branch.own) and click.template == template
         if regions.of(branch.node).aside == board.region.aside
     ]
     return [
@@ -88,8 +90,7 @@ def holds_stories(row: Branch) -> bool:
 
 
 def _stands_alone(click: Click) -> bool:
-    holder = click.node.parent
-    return holder is not None and len(holder.text(deep=False)[:500].split()) < 3 and not is_in_article(holder)
+    return click.words_beside < 3 and not is_in_article(click.node.parent or click.node)
 
 
 def _teaser(link: Branch, click: Click, above: set[Branch], tag: str | None) -> Branch:

@@ -35,7 +35,7 @@ def posting_date(
     dated = bool(ranked)
     if len(title) < 30 and MAY_BE_DATED.search(title):
         whole = [each for each in find_dates(title, now, zone) if each.end - each.start >= len(title) - 6]
-        ranked += [(1, each.value) for each in whole]
+        ranked += [(3, each.value) for each in whole]
     usable = [(rank, value) for rank, value in ranked if value]
     return dated, max(usable, key=lambda pair: pair[0])[1] if usable else None
 

@@ -72,13 +72,13 @@ def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proo
         return Proof.HEADS
     if len(entries) == 1:
         return Proof.DATES if dated[0] and _is_a_list_of_one(entries[0]) and not region.aside else None
-    if most(click.names_a_file for click in clicks) or most(_is_in_a_sentence(c.node) for c in clicks[:12]):
+    if most(click.names_a_file for click in clicks) or most(c.words_beside > 5 for c in clicks[:12]):
         return None
     distinct = len({click.target for click in clicks}) * 2 > len(clicks)
     if most(dated) and most(len(entry.lines) < 30 for entry in entries):
         named = distinct and most(click.names_a_post for click in clicks)
         varied = distinct or len({entry.title for entry in entries}) * 2 > len(entries)
-        alike = len({click.shape for click in clicks}) * 2 <= len(clicks) or length >= HEADLINE
+        alike = len({click.shape for click in clicks}) * 2 <= len(clicks) or most(c.is_story for c in clicks)
         if (varied and alike and length >= 14) or (named and length >= 4 and not _are_comments(entries)):
             return Proof.DATES
     if len(entries) < 3 or region.aside or not (with_ids and distinct) or is_in_article(entries[0].node):
@@ -114,11 +114,6 @@ def _is_a_list_of_one(entry: Entry) -> bool:
     names = " ".join(f"{node.id or ''} {node.attrs.get('class') or ''}" for node in around)
     listed = entry.node.tag in ("tr", "li", "a", "article") or bool(_LISTED.search(names))
     return listed and not _NOT_LISTED.search(names) and len(entry.lines) < 16 and width(entry.title) > 3
-
-
-def _is_in_a_sentence(link: LexborNode) -> bool:
-    around = link.parent.text(deep=False) if link.parent else ""
-    return len(re.findall(r"[^\W\d]{2,}", around[:1000])) > 5
 
 
 def is_in_article(row: LexborNode) -> bool:

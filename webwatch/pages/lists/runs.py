@@ -90,9 +90,8 @@ def _first_halves(linked: list[tuple[LexborNode, Click]]) -> list[tuple[LexborNo
     if len(firsts) != len(seconds) or linked[0][0].tag != "tr":
         return linked
     paired = all(
-        len(_cells(first)) != len(_cells(second))
+        (first.css_first("[rowspan]") or (len(firsts) > 1 and len(_cells(first)) != len(_cells(second))))
         and (one.shape != other.shape or one.target == other.target)
-        and (len(firsts) > 1 or first.css_first("[rowspan]"))
         for (first, one), (second, other) in zip(firsts, seconds, strict=True)
     )
     return firsts if paired else linked
