@@ -19,6 +19,7 @@ from webwatch.model.changes import Change
 from webwatch.model.reading import Attachment
 from webwatch.store import bodies
 from webwatch.store.protocol import Store, StoreError
+from webwatch.store.records import batches
 
 BATCH = 100
 """Texts that are held in analysed form at once."""
@@ -51,8 +52,7 @@ class Analyst:
 
     def analyse(self, changes: Sequence[Change]) -> None:
         """Fill them in place. Raises only `StoreError`: any other failure is logged, and costs no change."""
-        for first in range(0, len(changes), BATCH):
-            batch = changes[first : first + BATCH]
+        for batch in batches(changes, BATCH):
             try:
                 self._fill(batch)
             except StoreError:

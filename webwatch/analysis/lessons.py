@@ -11,6 +11,7 @@ from webwatch.language.text import normalise
 from webwatch.model.base import WebwatchError, digest
 from webwatch.model.changes import Change
 from webwatch.model.language import Lesson
+from webwatch.search.index import index_changes
 from webwatch.store.protocol import Store
 
 
@@ -40,8 +41,6 @@ def teach(store: Store, lessons: Sequence[Lesson]) -> None:
 
 def correct(store: Store, config: Config, change_id: str, named: Sequence[str]) -> Change:
     """Give a stored change these subjects, or none, and learn from it. Loads no model."""
-    from webwatch.search.index import index_changes
-
     while True:
         change = store.get(Change, [change_id]).get(change_id)
         if change is None:

@@ -1,7 +1,6 @@
 """`webwatch analyse`."""
 
 from contextlib import closing
-from itertools import islice
 from typing import BinaryIO
 
 import click
@@ -12,6 +11,7 @@ from webwatch.analysis.lines import LineError, read_lines
 from webwatch.cli.terminal import print_json
 from webwatch.config.load import load
 from webwatch.store.connect import connect
+from webwatch.store.records import batches
 
 
 @click.command()
@@ -25,7 +25,7 @@ def command(file: BinaryIO) -> None:
     config, lines, failed = load(), read_lines(file), False
     with closing(connect(config)) as store:
         analyst = Analyst(store, config)
-        while batch := list(islice(lines, BATCH)):
+        for batch in batches(lines, BATCH):
             texts, errors = [], []
             for line in batch:
                 try:

@@ -61,6 +61,11 @@ def key(word: str) -> str:
     return re.sub("[A-Za-z]+", lambda latin: stem(latin[0]), word).lower().replace(" ", "")
 
 
+@lru_cache(maxsize=8)
+def keys(words: tuple[str, ...] | frozenset[str]) -> frozenset[str]:
+    return frozenset(key(normalise(word)) for word in words)
+
+
 def content(found: list[Morpheme]) -> list[str]:
     """The keys of the morphemes that carry meaning, and of their parts."""
     return [

@@ -13,6 +13,7 @@ _BULLET = re.compile(
           | [oO]\ (?=[가-힣(]) )+""",
     re.VERBOSE,
 )
+_ITEM = re.compile(r".(?:[^\n◇◆□■○●◦▶※]|.(?! ))*+")
 _LABEL = r"[^\W\d][\w /·]{0,15}?"
 _LABELLED = re.compile(rf"[(\[]({_LABEL})[)\]] ?:? ?(?=\S)|({_LABEL}) ?[:|] ?(?!//)(?=\S)")
 _HEADING = re.compile(rf"[(\[<]?({_LABEL})[)\]>]? ?:?")
@@ -46,7 +47,7 @@ def sentences(document: Document) -> Iterator[Sentence]:
         labelled = _LABELLED.match(line)
         if labelled and (field := _field(labelled[1] or labelled[2])):
             yield Sentence(line, start, end, field)
-        elif heading:
+        elif heading and len(line) > 5:  # a shorter one is the next of a row of headings
             yield Sentence(f"{heading}: {line}", start, end, _field(heading))
         else:
             for piece in _SENTENCE_END.split(line):
@@ -63,15 +64,15 @@ def _field(label: str) -> str:
 def _lines(document: Document) -> list[tuple[int, int]]:
     """Where each line is, without its bullet. A sentence that was wrapped by hand is one line again."""
     lines: list[tuple[int, int]] = []
-    start, unfinished = len(document.title) + 1, False
-    for line in document.text[start:].split("\n"):
+    unfinished = False
+    for item in _ITEM.finditer(document.text, len(document.title)):
+        start, line = item.start(), item[0].rstrip()
         bullet, end = _BULLET.match(line), start + len(line)
         if unfinished and not bullet and not _LABELLED.match(line):
             lines[-1] = (lines[-1][0], end)
         elif (first := start + (bullet.end() if bullet else 0)) < end:
             lines.append((first, end))
         unfinished = bool(lines) and len(line) > 15 and _is_unfinished(document, end)
-        start = end + 1
     return lines
 
 

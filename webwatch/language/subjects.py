@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webwatch.config.schema import Language
-from webwatch.language.document import OPENING, Document, content, key
+from webwatch.language.document import OPENING, Document, content, key, keys
 from webwatch.language.text import normalise
+from webwatch.language.wordlists import COMMONPLACE
 from webwatch.model.language import SubjectModel
 
 HEADLINE = 120
@@ -61,7 +62,8 @@ class Subjects:
             following = first + 1
             while word in self._beginnings:
                 if word in self._owners and start < head:
-                    titled.add(last := word)
+                    titled.add(word)
+                    last = last if word in keys(COMMONPLACE) else word
                 elif word in self._owners:
                     used[word] += 1
                 if following == len(pieces):
@@ -70,7 +72,7 @@ class Subjects:
         in_title, in_body = np.zeros((2, len(self.names)), np.float32)
         for word in titled:
             # A Korean title ends with what it is: a 지원사업 설명회 is an event.
-            in_title[list(self._owners[word])] += 1.25 if word == last else 1
+            in_title[list(self._owners[word])] += 1.5 if word == last else 1
         for word, count in used.items():
             in_body[list(self._owners[word])] += 0.2 * min(count, 3)
         return 2 * np.sqrt(in_title) + np.minimum(in_body, 1.2)

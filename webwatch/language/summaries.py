@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 
-from webwatch.language.document import Document, content, key
+from webwatch.language.document import Document, content, keys
 from webwatch.language.sentences import Sentence, sentences
 from webwatch.language.wordlists import STOP_WORDS
 
@@ -15,7 +15,8 @@ TITLE, LEAD = 0.5, 0.3
 """What echoing the title and coming early count for, against 1 for echoing the other sentences."""
 
 _FIELD_SCORES = {"when": 1.6, "who": 1.2, "date": 1.15, "what": 1.1}
-_STOP_KEYS = frozenset(map(key, STOP_WORDS))
+_DATE = re.compile(r"\d[./:월-] ?\d|\d[일월]|\d\w{0,2} [A-Z][a-z]{2}|[A-Z][a-z]{2,}\.? \d|상시|수시|소진")
+_ENDS = (".", "다", "!", "?", '"', "”")
 _COURTESY = re.compile(
     r"안녕하|감사합니다|많은 (관심|참여|신청|지원)|문의|무단 ?전재|저작권|copyright|\.(hwpx?|pdf|zip)\b", re.I
 )
@@ -37,13 +38,14 @@ def summary(document: Document) -> list[str]:
 
 
 def _words(document: Document, start: int, end: int) -> set[str]:
-    return {word for word in content(document.between(start, end)) if len(word) > 1} - _STOP_KEYS
+    return {word for word in content(document.between(start, end)) if len(word) > 1} - keys(STOP_WORDS)
 
 
 def _says_something(sentence: Sentence, document: Document) -> bool:
     if sentence.field in ("when", "date"):
-        return any(map(str.isdigit, sentence.text)) or "상시" in sentence.text
-    return sum(map(str.isalpha, sentence.text)) >= 4 and sentence.text not in document.title
+        return _DATE.search(sentence.text) is not None
+    shortest = 4 if sentence.field or sentence.text.endswith(_ENDS) or document.changed_end else 10
+    return sum(map(str.isalpha, sentence.text)) >= shortest and sentence.text not in document.title
 
 
 def _scores(read: dict[Sentence, set[str]], title: set[str]) -> dict[Sentence, float]:
@@ -61,7 +63,7 @@ def _scores(read: dict[Sentence, set[str]], title: set[str]) -> dict[Sentence, f
             score = _FIELD_SCORES[sentence.field] + lead
         elif words <= title or (_COURTESY.search(sentence.text) and len(sentence.text) < 60):
             score *= 0.3
-        elif not sentence.text.endswith((".", "다", "!", '"', "”")):
+        elif not sentence.text.endswith(_ENDS):
             score *= 0.7
         scores[sentence] = score
     return scores
