@@ -18,14 +18,17 @@ from tests.scrapyd import ROOT, copy_checkout
 
 def run(*command, **options):
     done = subprocess.run(command, text=True, capture_output=True, **options)
-    assert not done.returncode, done.stdout + done.stderr
+    assert not done.returncode and "Traceback" not in done.stderr, done.stdout + done.stderr
     return done.stdout
 
 
 def install(source, folder):
+    """Install it without its extras, and return the command."""
     venv.create(folder, symlinks=True)
     (packages,) = folder.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    for extra in ("playwright", "scrapy_playwright", "scrapyd"):
+        (packages / f"{extra}.py").write_text(f"raise ModuleNotFoundError(name={extra!r})")
     options = ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed", "--no-compile"]
     run(sys.executable, "-m", "pip", "--python", folder / "bin" / "python", "install", *options, source)
     return folder / "bin" / "webwatch"
