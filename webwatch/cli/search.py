@@ -16,7 +16,8 @@ from webwatch.store.connect import connect
 COUNT = click.IntRange(1, 10**9)
 
 
-@click.command()
+# In a query, `-word` excludes the word, so nothing with a single dash is taken for an option.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("words", metavar="QUERY", nargs=-1, required=True)
 @click.option("--limit", type=COUNT, default=20, show_default=True, metavar="N", help="Results on a page.")
 @click.option("--page", type=COUNT, default=1, metavar="N", help="Show the Nth page.")
@@ -29,6 +30,11 @@ def command(words: tuple[str, ...], limit: int, page: int, as_json: bool) -> Non
     webwatch search '(반도체 OR "이차 전지") NOT 채용'
     webwatch search 입찰 site:grants subject:입찰 since:2026-03-01
     """
+    if words == ("-h",):
+        click.echo(click.get_current_context().get_help())
+        return
+    if option := next((word for word in words if word.startswith("--")), None):
+        raise click.NoSuchOption(option)
     config = load()
     query, timezone = " ".join(words), config.defaults.timezone
     parse(query, timezone)  # a mistake in it is told without waiting for the store

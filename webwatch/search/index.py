@@ -16,7 +16,7 @@ from webwatch.search.documents import Document, of_change, of_post
 from webwatch.search.terms import key_of, terms_of
 from webwatch.store import bodies
 from webwatch.store.protocol import Store
-from webwatch.store.records import batches
+from webwatch.store.records import batches, encode
 
 PAGE, SOCIAL = "page:", "social:"
 """An entry's id is one of these, then the id of its page or social post."""
@@ -85,7 +85,7 @@ def reduce_posts(store: Store, posts: Sequence[SocialPost], entries: Sequence[En
         for stored in store.get(SocialPost, waiting).values():
             post, entry = latest[stored.id]
             post = replace(post, version=stored.version)
-            if post == stored:  # its entry is written again, in case a crash came between the two
+            if encode(post) == encode(stored):  # index it again, in case a crash came before its entry
                 current.append(replace(entry, revision=_revision(stored)))
             elif _rank(post) >= _rank(stored):
                 edits.append(post)

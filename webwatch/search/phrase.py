@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from os.path import commonprefix
 
 from webwatch.search.passage import (
     HANGUL,
@@ -87,7 +86,7 @@ def _unit(unit: re.Match[str]) -> str:
         return rf"{text[0]}(?<!\d.){text[1:]}(?!\d)"
     if not text.isalnum():
         return f"{text[0]}(?<!{LETTER}.){re.escape(text[1:])}"
-    shared = commonprefix([text, word_term(text)[:-2]])  # a stem may end unlike its words: dying, die
+    shared = word_term(text)[:-2]  # a stem may end unlike its words: dying, die
     return f"{text[0]}(?<!{LETTER}.){shared[1:]}{LETTER}*+"
 
 

@@ -61,7 +61,7 @@ class Hit(Struct, frozen=True, kw_only=True):
 class Results(Struct, frozen=True):
     hits: list[Hit]
     cursor: str | None = None
-    """Gives the next page, if there is more. That can be so of a short page, when the search ran out of time."""
+    """Gives the next page, if there is more. A search that ran out of time gives a short page and a cursor."""
 
 
 def hit(record: Change | SocialPost, document: Document, phrases: Sequence[Phrase]) -> Hit:
