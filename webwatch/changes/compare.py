@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from webwatch.changes import flapping, narrowing, placeholder, posted
+from webwatch.changes import flapping, narrowing, placeholder, posted, rotation
 from webwatch.changes.difference import Difference, Judge, Log
 from webwatch.changes.noise.places import Places
 from webwatch.model.changes import Edit, Muted
@@ -47,6 +47,9 @@ def compare(
     same = narrowing.unchanged(old, new)
     before, after = objects_in(old, judge.old.tops, same), objects_in(new, judge.new.tops, same)
     found = judge.difference(before, after)
+    rotating, history = rotation.mute_boxes(judge, [] if as_post else found.real, history)
+    if rotating:
+        found = judge.difference(before, after)
     if not found.real:
         return Comparison(history=flapping.calm(history), muted=log.muted, quiet=True)
 
@@ -75,8 +78,16 @@ def compare(
 
 
 def _edits(found: Difference) -> list[Edit]:
-    deltas = found.real + found.stamps if found.real else []
-    return list(dict.fromkeys(delta.edit for delta in deltas))
+    edits: dict[Edit, None] = {}
+    card = ""
+    for delta in found.real + found.stamps if found.real else []:
+        edit = delta.edit
+        if not (edit.before and edit.after) and (edit.before or edit.after) in card:
+            continue  # a link around blocks has just told their text
+        side = delta.after or delta.before
+        card = edit.before + edit.after if side and not side.source.pieces else ""
+        edits[edit] = None
+    return list(edits)
 
 
 def _ends_early(old: Page, new: Page) -> bool:

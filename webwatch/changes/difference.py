@@ -80,7 +80,9 @@ class Judge:
                 if not places.is_value(steady.source):
                     masks.mask(steady, self.columns)
         pairs = _take(gone, came, _identity)
-        pairs += _pair(*(self._drop_blank(side, side is came) for side in (gone, came)))
+        self._drop_blank(gone, came, rf"\w|{masks.AGE}")
+        pairs += _pair(gone, came)
+        self._drop_blank(gone, came, r"\w")
         found = self._weigh(pairs)
         if (gone or came) and not _is_regrouped(gone, came):
             found.real += [Delta(None, steady) for steady in came] + [Delta(steady, None) for steady in gone]
@@ -104,14 +106,16 @@ class Judge:
                 self.log.add(reason, old, new)
         return kept
 
-    def _drop_blank(self, side: list[Steady], came: bool) -> list[Steady]:
-        """Leaves out the objects that were nothing but noise."""
-        blank = {id(s) for s in side if s.reason and not s.references and not re.search(rf"\w|{masks.AGE}", s.content)}
-        for steady in side:
-            if id(steady) in blank:
-                self.log.add(steady.reason, *((None, steady.source) if came else (steady.source, None)))
-        side[:] = [steady for steady in side if id(steady) not in blank]
-        return side
+    def _drop_blank(self, gone: list[Steady], came: list[Steady], content: str) -> None:
+        """Leaves out the objects that are nothing but noise."""
+        blanks = [
+            [s for s in side if s.reason and not s.references and not re.search(content, s.content)]
+            for side in (gone, came)
+        ]
+        pairs = list(zip_longest(*blanks))
+        for old, new in pairs:
+            self.log.add((new or old).reason, old and old.source, new and new.source)
+        _remove(gone, came, pairs)
 
     def _weigh(self, pairs: list[tuple[Steady, Steady]]) -> Difference:
         differing = [_differing(old.references, new.references) for old, new in pairs]

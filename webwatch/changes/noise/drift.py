@@ -84,6 +84,8 @@ def shape(steady: Steady) -> str:
 
 def drift(old: Steady, new: Steady, columns: labels.Columns) -> str:
     """Why the difference between two texts is noise. Empty if any of it may be real."""
+    if sorted(old.texts) == sorted(new.texts) and all(p.linked or len(p.text) == 1 for p in new.source.pieces):
+        return "links in another order"
     reason = ""
     for hunk in _hunks(old, new, columns):
         found = _aged(hunk) or _crept(hunk, columns) or _ticked(hunk, old.source.page, new.source.page)

@@ -45,6 +45,8 @@ _NAMED = re.compile(
     r"|replies|followers?|upvotes?|reactions?|kudos|claps?|heart|eye|thumbs? ?up|pageviews)\b|\bviews$",
     re.MULTILINE,
 )
+_NO_COMMENTS = re.compile(r"(?:leave|add) (?:a )?(?:comment|reply)|kommentieren|discuss|댓글 ?(?:없음|달기)")
+_TO_COMMENTS = re.compile(r"#(?:comment|respond|disqus|repl|cmt)|/comments?\b")
 _ROW_NUMBER = re.compile(r"(?:글 ?)?번 ?호|순번|연번|no\.?|nr\.?|num|#|番号|序号|ลำดับ(?:ที่)?")
 _PIN = re.compile(r"\W*(?:(?:일반|전체|중요)?공지|알림|필독|중요|고정|notice|pinned|sticky|top)\W*")
 _BADGE = re.compile(r"\W*(?:new|hot|n|up|neu|nouveau|nuevo|새 ?글|새 ?게시[물글]|인기글?|마감 ?임박|新着|ใหม่)\W*")
@@ -108,10 +110,12 @@ def mask(steady: Steady, columns: labels.Columns) -> None:
         else:
             kept.append(reference)
     steady.references = kept
-    for n, piece in enumerate(leaf.pieces):
-        if len(piece.text) <= 16 and (reason := _judge(steady, n, columns)):
-            steady.texts[n], steady.reason = "", reason
     _erase(steady, columns)
+    for n, piece in enumerate(leaf.pieces):
+        if steady.texts[n] == piece.text and len(piece.text) <= 16 and (reason := _judge(steady, n, columns)):
+            steady.texts[n], steady.reason = "", reason
+    if steady.reason == COUNTER:
+        steady.references = [reference for reference in kept if not _TO_COMMENTS.search(reference.address)]
 
 
 def context(steady: Steady, n: int, columns: labels.Columns) -> str:
@@ -127,6 +131,8 @@ def _judge(steady: Steady, n: int, columns: labels.Columns) -> str:
     pieces = steady.source.pieces
     piece, text = pieces[n], pieces[n].text.lower()
     if not NUMBER.fullmatch(text):
+        if _NO_COMMENTS.fullmatch(text):
+            return COUNTER
         beside_link = len(pieces) == 1 or any(other.linked for other in pieces)
         own_cell = "|" in piece.gap and (n + 1 == len(pieces) or "|" in pieces[n + 1].gap)
         if _BADGE.fullmatch(text) and beside_link and (text != "n" or not own_cell):

@@ -7,6 +7,7 @@ wrappers are misnamed and tags are left open, and a muted post is the worst faul
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -16,6 +17,8 @@ from webwatch.pages.markup import Markup
 from webwatch.pages.tree import scope
 from webwatch.pages.tree.leaves import UNSEEN, Object
 
+MIN_STORY = 800
+"""Bytes of running text that make a page an article."""
 MAX_SELECTED_VALUE = 200
 """A selected element with no more text than this is a value, and none of its changes is muted."""
 
@@ -69,7 +72,7 @@ MENU = Role(
     "the site's menu",
     r"\b(?:[glst]nb|(?:main|sub|top|site|mega|all)?(?:nav|menu)|navi|navbar|navigation|breadcrumbs?|offcanvas)\b",
     "",
-    _linked,
+    _teaser,
 )
 HEADER = Role(
     "the site's header",
@@ -93,24 +96,33 @@ ADVERTISEMENT = Role(
     _anything,
     3000,
 )
-TEASERS = Role(
-    "most-read or related teasers",
-    r"\b(?:most ?(?:read|viewed|popular|shared|commented|recent comments)|popular|trending|meistgelesen"
-    rf"|recirc\w*|yarpp|recent comments|tag ?cloud|(?:related|recommend\w*|random|similar|rank(?:ing)?|best|hot)"
-    rf" ?{_STORIES}|{_STORIES} (?:related|recommend\w*|rank(?:ing)?)|(?:prev|next) (?:next|post|article))\b",
-    rf"(?:most|top)[ -](?:read|viewed|popular|shared|commented).{{0,20}}|(?:popular|trending)(?: \w+){{0,2}}"
-    rf"|(?:related|recommended|similar|random) {_STORIES}|you (?:may|might) (?:also )?(?:like|enjoy).{{0,9}}"
-    r"|recommended(?: for you)?|read (?:next|also)|(?:recent|latest) comments|meist\w+(?: \w+)?"
-    r"|(?:das könnte sie )?auch interess\w+|mehr zum thema|lesen sie auch|les plus lus|[àa] lire aussi"
-    r"|lo más (?:leído|visto)|mais lidas|i più letti|.{0,9}(?:많이 ?(?:본|읽은)|함께 ?(?:본|볼)).{0,12}"
-    r"|(?:실시간 ?|주간 ?|오늘의 ?)?(?:인기|추천|관련|랭킹) ?(?:기사|뉴스|글|게시[글물]|검색어|콘텐츠|상품)|최[근신] ?댓글"
-    r"|(?:アクセス|人気記事)?ランキング|(?:人気|関連|おすすめ)の?記事|(?:热门|相关|推荐)(?:文章|阅读|新闻)",
+POPULAR = Role(
+    "a most-read box",
+    r"\b(?:most ?(?:read|viewed|popular|shared|commented)|popular|trending|meistgelesen|recent comments"
+    rf"|tag ?cloud|(?:random|rank(?:ing)?) ?{_STORIES}|{_STORIES} rank(?:ing)?)\b",
+    r"(?:most|top)[ -](?:read|viewed|popular|shared|commented).{0,20}|(?:popular|trending)(?: \w+){0,2}"
+    rf"|random {_STORIES}|(?:recent|latest) comments|meist\w+(?: \w+)?|les plus lus|lo más (?:leído|visto)"
+    r"|mais lidas|i più letti|.{0,9}많이 ?(?:본|읽은).{0,12}|최[근신] ?댓글|(?:アクセス|人気記事)ランキング|人気の?記事"
+    r"|(?:실시간 ?|주간 ?|오늘의 ?)?(?:인기|랭킹) ?(?:기사|뉴스|글|게시[글물]|검색어|콘텐츠|상품)|热门(?:文章|阅读|新闻)",
     _anything,
     5000,
 )
+RELATED = Role(
+    "teasers beside an article",
+    rf"\b(?:recirc\w*|yarpp|(?:related|recommend\w*|similar|more|best|hot) ?{_STORIES}"
+    rf"|{_STORIES} (?:related|recommend\w*)|(?:prev|next) (?:next|post|article))\b|^related$",
+    rf"(?:related|recommended|similar|more) {_STORIES}|you (?:may|might) (?:also )?(?:like|enjoy).{{0,9}}"
+    r"|recommended(?: for you)?|read (?:next|also)|(?:das könnte sie )?auch interess\w+|mehr zum thema"
+    r"|lesen sie auch|[àa] lire aussi|.{0,9}함께 ?(?:본|볼).{0,12}|(?:추천|관련) ?(?:기사|뉴스|글|콘텐츠|상품)"
+    r"|(?:関連|おすすめ)の?記事|(?:相关|推荐)(?:文章|阅读|新闻)",
+    _anything,
+    5000,
+)
+ROTATING = Role("teasers picked at random", "", "", _anything)
 ROLES = (
     ADVERTISEMENT,
-    TEASERS,
+    POPULAR,
+    RELATED,
     Role(
         "the weather",
         r"\b(?:weather|wetter|meteo|tenki)\b",
@@ -161,6 +173,8 @@ _NOTICES = re.compile(
     r"공지|공고|알림|채용|입찰|모집|첨부|자료|notice|announce|alert|vacanc|jobs|tender|download|document|attach"
     r"|bekanntmach|お知らせ|公告|通知|ประกาศ"
 )
+_FIGURES = re.compile(r"\d\d\D+\d")
+_FRONT = re.compile(r"\w+://[^/]*/?(?:(?:\w+/)?(?:index|main|home|default)(?:\.\w+)?)?")
 _CONTENT = "main, [role=main], #content, #contents, #main-content, [itemprop=articleBody]"
 _SECTIONS = frozenset(("main", "article", "section", "li", "blockquote", "figure", "a"))
 
@@ -176,7 +190,8 @@ class Places:
         self.page, self.around = page, around
         self.selected = scope.matches(page, page.site.select)
         self.tops = scope.roots(page) if tops is None else tops
-        self._roles: dict[int, tuple[Role, ...]] = dict.fromkeys(scope.ids(self.tops + self.selected), ())
+        self._edges: dict[int, tuple[Role, ...]] = dict.fromkeys(scope.ids(self.tops + self.selected), ())
+        self._roles = dict(self._edges)
 
     def reason(self, leaf: Object) -> str:
         for role in self.roles(leaf.node):
@@ -187,6 +202,19 @@ class Places:
     def is_value(self, leaf: Object) -> bool:
         """Whether the user selected this very thing, so that all its changes count."""
         return bool(self._values) and any(scope.within(piece.node, self._values) for piece in leaf.pieces)
+
+    def rotates(self, box: LexborNode) -> None:
+        self._roles = {**self._edges, box.mem_id: (ROTATING,)}
+        self._edges[box.mem_id] = (ROTATING,)
+
+    def announces(self, box: LexborNode) -> bool:
+        """Whether a box is named or headed as one of notices, jobs or files."""
+        near = islice(scope.lineage(box), 3)
+        return any(_NOTICES.search(f"{_heading(node)} {names(node).lower()}") for node in near)
+
+    def is_beside_article(self, box: LexborNode) -> bool:
+        """Whether the page is a story and the box no part of it. On a front, such boxes are the news."""
+        return self._story is not None and not self._is_front and not scope.within(self._story, {box.mem_id})
 
     def roles(self, node: LexborNode) -> tuple[Role, ...]:
         """Those of the element and of the boxes around it, up to what is watched."""
@@ -212,6 +240,20 @@ class Places:
         return sum(map(size, self.tops))
 
     @cached_property
+    def _is_front(self) -> bool:
+        return bool(_FRONT.fullmatch(self.page.source.url))
+
+    @cached_property
+    def _story(self) -> LexborNode | None:
+        """The element whose own paragraphs or lines make a text of some length."""
+        holders = {p.mem_id: p for node in self.page.dom.css("p + p, br + br") if (p := node.parent)}
+        for holder in holders.values():
+            lines = [holder.text(deep=False, strip=True), *(p.text(strip=True) for p in holder.iter() if p.tag == "p")]
+            if sum(len(line.encode()) for line in lines) >= MIN_STORY:
+                return holder
+        return None
+
+    @cached_property
     def _values(self) -> set[int]:
         links = 1 if len(self.selected) == 1 else 0
         return scope.ids(
@@ -226,13 +268,15 @@ class Places:
         own = size(box)
         if own > role.most or box.css_first(_CONTENT):
             return False
+        if role is RELATED and not (self.is_beside_article(box) or not self.around):
+            return False
         if role not in _FRAME:
             return own < 200 or (2 * own < self.size and not _NOTICES.search(heading))
         if role in (HEADER, FOOTER) and any(above.tag in _SECTIONS for above in scope.lineage(box.parent)):
             return False
         if role is SIDEBAR:
-            return 2 * own < self.size and not _NOTICES.search(heading)
-        if box.css_first("th") or len(DATED.findall(box.text(separator="\n").lower())) >= 3:
+            return 2 * own < self.size and not self._is_front and not _NOTICES.search(heading)
+        if box.css_first("th") or _dates(box) >= 3:
             return False
         return 2 * own < self.size or own < 200 or (own < 0.95 * self.size and _is_all_labels(box))
 
@@ -240,6 +284,11 @@ class Places:
 def size(node: LexborNode) -> int:
     """The characters that an element shows."""
     return len(node.text(strip=True)) - sum(len(code.text(strip=True)) for code in node.css("script, style"))
+
+
+def _dates(box: LexborNode) -> int:
+    lines = box.text(separator="\n", strip=True).lower().split("\n")
+    return sum(bool(DATED.search(line[:80])) for line in filter(_FIGURES.search, filter(None, lines)))
 
 
 def _is_all_labels(box: LexborNode) -> bool:

@@ -160,6 +160,8 @@ class _Reader:
             self.gap = self.gap.rstrip() + " | "
             return "block"
         if tag in ("a", "area"):
+            if self.pieces and not self.links and _are_links(self.pieces) and len(node.text(strip=True)) > 7:
+                self.end_block()
             self.links += 1
             self.add_reference("link", _target(node), node)
             return "link"
@@ -206,6 +208,11 @@ class _Reader:
         if self.references or any(piece.text not in _SEPARATORS for piece in self.pieces):
             self.found.append(Object(self.page, self.pieces, self.references))
         self.pieces, self.references, self.gap = [], [], ""
+
+
+def _are_links(pieces: list[Piece]) -> bool:
+    """In a run of links with no words between them, each stands alone."""
+    return all(piece.linked or piece.text in _SEPARATORS for piece in pieces[-20:])
 
 
 def _target(link: LexborNode) -> str:
