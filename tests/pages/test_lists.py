@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 from datetime import UTC, datetime
 
 import pytest
@@ -122,9 +123,26 @@ LAYOUTS = {
     "date in the link": """<ul class="news">§<li><a href="view.do?id={id}">{title} <span>{day}</span></a>§</ul>""",
     "split date": """<ul class="news">§<li><a href="view.do?id={id}"><div class="date"><strong>{dom}</strong><span>2026.03</span></div>
         <div class="txt"><p class="tit">{title}</p><p>홍보실</p></div></a>§</ul>""",
+    "school": """<script>$(function () { $(".info").click(function () { $("#id").val($(this).attr("data-id"));
+        $("#f").attr("action", "view.do").submit(); }); });</script><form id=f><input type=hidden name=id id=id></form>
+        <table><tr><th><input type=checkbox><th>번호<th>제목<th>등록일§<tr><td><input type=checkbox><td><em class=mTit>번호</em>{no}
+        <td><a href="javascript:" data-id="{id}" class=info><img src=re.gif alt=답글> {title}</a><td><em class=mTit>등록일</em>{day}§</table>""",
+    "blog": f"""<main>§<article class="post category-news tag-a"><header><span class=cat-links><a href="/category/news-of-the-week">이번 주의 새로운 소식</a></span>
+        <h2 class=entry-title><a href="view.do?id={{id}}">{{title}}</a></h2><div class=entry-meta><a href="/2026/03/">{{day}}</a>
+        <a href="/author/7">홍보 담당 관리자</a></div></header><p>{SUMMARY} <a href="view.do?id={{id}}#more">계속 읽기</a></p>
+        <footer><ul><li><a href="/tag/1">연구개발 지원사업</a><li><a href="/tag/2">중소기업 기술혁신</a><li><a href="/tag/3">채용</a></ul></footer></article>§</main>""",
+    "title without a link": """<table><tr><th>번호<th>제목<th>등록일<th>파일§<tr><td>{no}<td>{title}<td>{day}
+        <td><a href="view.do?id={id}"><img src=pdf.gif alt=받기></a>§</table>""",
+    "file name as the link": """<table><tr><th>번호<th>제목<th>등록일<th>파일§<tr><td>{no}<td>{title}<td>{day}
+        <td><a href="view.do?id={id}">2026_report_{n}.pdf</a>§</table>""",
+    "title class on the card": f"""<ul class="gallery">§<li><a href="view.do?id={{id}}"><div class="tit_box"><span>중소벤처기업부 창업정책과</span>
+        <p class="tit">{{title}}</p></div><p class="txt">{SUMMARY}</p><ul><li>등록일 : {{day}}<li>조회 : 3</ul></a>§</ul>""",
+    "empty link over the card": f"""<ul class="list">§<li><a href="view.do?id={{id}}" class="cover"></a><div><strong>{{title}}</strong>
+        <p>{SUMMARY}</p><span>{{day}}</span></div>§</ul>""",
+    "flat": """<div class="list">§· <a href="view.do?id={id}">{title}</a> <span class="date">{day}</span><br>§</div>""",
     "status in the link": """<ul class="list">§<li><a href="view.do?id={id}"><em class="ing">접수중</em> {title}</a>
         <span>마감</span><span>{day}</span>§</ul>""",
-    "search marks": """<ul class="list">§<li><a href="view.do?id={id}"><b></b><font>{title}</font></a> ({day})§</ul>""",
+    "date in brackets": """<ul class="list">§<li><a href="view.do?id={id}"><b></b><font>{title}</font></a> ({day})§</ul>""",
     "cut titles": f"""<table>{HEAD}§<tr><td>{{no}}<td><a href="view.do?id={{id}}" title="{{title}} 상세보기">{{title:.6}}...</a>
         <td>과<td>{{day}}<td>1§</table>""",
     "misnamed wrapper": """<div class="side-on"><ul class="list">§<li><a href="view.do?id={id}">{title}</a><span>{day}</span>§</ul></div>""",
@@ -166,6 +184,15 @@ def test_category_and_summary_are_kept_apart_from_the_title():
     assert read(board(LAYOUTS["gnuboard"])).rows[0].category == "행정 지원"
     assert read(board(LAYOUTS["k2web"])).rows[0].category == "학사"
     assert read(board(LAYOUTS["webzine"])).rows[0].text == SUMMARY
+
+
+def test_a_word_marked_by_a_search_stays_in_its_title():
+    marked = (
+        board(TABLE)
+        .replace("청사", "<span class=highlight>청사</span>")
+        .replace("운영", "<em class=x>운영</em>")
+    )
+    assert [row.title for row in read(marked).rows] == TITLES
 
 
 def test_a_period_is_not_the_posting_date():

@@ -60,7 +60,7 @@ def token_of(node: LexborNode) -> str:
 def script_link(markup: Markup, node: LexborNode) -> Link | None:
     """The request that the element's handler or form makes, whatever its `href` says."""
     code, token = handler_of(node), token_of(node)
-    submits = (node.attrs.get("type") or node.tag) in ("submit", "button") and node.tag != "a"
+    submits = node.attrs.get("type") == "submit" and not token
     if not (code or token or submits):
         return None
     from webwatch.pages.handlers import browser, source, trace
@@ -71,7 +71,6 @@ def script_link(markup: Markup, node: LexborNode) -> Link | None:
         trace.Trace(tab, page).click(handler, node)
     elif submits and (form := source.form_of(node)):
         tab.submit(form)
-        token = ""
     return _carrying(tab.requests, [each for each in token.split(",") if each], markup.source.encoding)
 
 

@@ -126,7 +126,7 @@ class Browser:
             self.requests.append(Link(f"{url.partition('?')[0]}?{data}"))
 
     def _hand_over(self, name: str, arguments: list[Value]) -> None:
-        """A function that is not in the page is taken to submit the form, or open the address, it is given."""
+        """An unseen function is taken to submit the form, or open the address, that it is given."""
         forms = [each for each in arguments if isinstance(each, LexborNode) and each.tag == "form"]
         addresses = [each for each in arguments if isinstance(each, str) and _ADDRESS.fullmatch(each)]
         if forms and addresses:

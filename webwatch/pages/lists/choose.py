@@ -5,10 +5,10 @@ from itertools import zip_longest
 
 from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.entries import read_entry
-from webwatch.pages.lists.posted import MAY_BE_DATED
 from webwatch.pages.lists.fronts import holds_stories, lone_stories, strays
-from webwatch.pages.lists.heads import Heads, heads_above
+from webwatch.pages.lists.heads import NO_HEADS, heads_above
 from webwatch.pages.lists.paging import page_numbers
+from webwatch.pages.lists.posted import MAY_BE_DATED
 from webwatch.pages.lists.proof import Candidate, Proof
 from webwatch.pages.lists.regions import Regions
 from webwatch.pages.lists.runs import is_promising, read_run
@@ -26,19 +26,36 @@ def choose_lists(markup: Markup, clicks: list[Click], regions: Regions) -> list[
     for each, following in zip_longest(found, found[1:]):
         numbers = page_numbers(clicks, each.entries).values()
         each.paged = any(not following or click.order < following.order for click in numbers)
-    found = [each for each in found if each.proof > Proof.LINKS or each.paged]
-    main = max(found, key=lambda each: each.score, default=None)
-    if main and main.is_board and not (main.region.certain and main.proof < Proof.HEADS):
-        found = [each for each in found if each is main or _belongs_beside(main, each, branches)]
-    else:
-        wrapper = main.region.aside if main and _fills_the_page(markup, main, clicks) else 0
-        found = [each for each in found if each.region.aside in (0, wrapper)]
-    if main and main in found and main.proof != Proof.HEADLINES:
+    found = _in_content(
+        markup, clicks, branches, [each for each in found if each.proof > Proof.LINKS or each.paged]
+    )
+    if (main := _main(found)) and main.proof != Proof.HEADLINES:
         found = _joined(found + strays(markup, branches, regions, main, found), branches)
     if not any(each.is_board for each in found):
         found += lone_stories(markup, branches, regions, found)
-    main = max(found, key=lambda each: each.score, default=None)
+    main = _main(found)
     return sorted(found, key=lambda each: (each is not main, each.order))
+
+
+def _main(found: list[Candidate]) -> Candidate | None:
+    return max(found, key=lambda each: each.score, default=None)
+
+
+def _in_content(
+    markup: Markup, clicks: list[Click], branches: Branches, found: list[Candidate]
+) -> list[Candidate]:
+    """The lists that the page is about, without those in its side boxes."""
+    main = _main(found)
+    if main is None:
+        return []
+    if main.proof == Proof.HEADS or (main.paged and not main.region.certain):
+        return [each for each in found if each is main or _belongs_beside(main, each, branches)]
+    wrapper = main.region.aside if _fills_the_page(markup, main, clicks) else 0
+    found = [each for each in found if each.region.aside in (0, wrapper)]
+    if main.is_sure and len(main.entries) > 2:
+        shapes = set[str]().union(*(each.shapes for each in found if each.is_sure))
+        return [each for each in found if not shapes.isdisjoint(each.shapes)]
+    return found
 
 
 def _fills_the_page(markup: Markup, candidate: Candidate, clicks: list[Click]) -> bool:
@@ -93,7 +110,7 @@ def _of_one_row(
 ) -> list[Candidate]:
     taken = {entry.click.order for each in found for entry in each.entries if entry.click}
     for branch in branches.values():
-        if branch.own is None or branch.own.order in taken or not branch.own.weight:
+        if branch.own is None or branch.own.order in taken or branch.own.text.isdigit():
             continue
         for row in _rows_around(branch, regions):
             siblings = row.parent.children[:4] if row.parent else []
@@ -119,8 +136,8 @@ def _without_links(markup: Markup, regions: Regions) -> list[Candidate]:
     """A board's table whose rows show nothing to click."""
     for table in markup.dom.css("table"):
         rows = [row for part in table.iter() if part.tag == "tbody" for row in part.iter() if row.tag == "tr"]
-        heads = heads_above(rows[-1]) if rows else Heads()
-        if heads.title is None or not (heads.numbered or heads.names[heads.title] == "제목"):
+        heads = heads_above(rows[-1]) if rows else NO_HEADS
+        if heads.plain_title is None or heads.posted is None or not (heads.numbered or len(rows) > 2):
             continue
         entries = [read_entry(markup, row, None, heads, []) for row in rows if regions.is_watched(row)]
         if entries := [entry for entry in entries if entry.title and entry.published]:

@@ -12,7 +12,8 @@ from webwatch.pages.scripts import handler_of, href_of, token_of
 HEADLINE = 26
 """The width from which a link's text is a headline, and not a menu's item."""
 _CLICKABLE = (
-    "a, [onclick], [data-href], [data-url], td input[type=submit], tr[data-id], tr[data-idx], tr[data-seq]"
+    "a, [onclick], [data-href], [data-url], td input[type=submit],"
+    ":is(tr, td, li, button):is([data-id], [data-idx], [data-seq], [data-no])"
 )
 TITLE_CLASS = re.compile(r"tit|subj|sbj|headline|heading", re.IGNORECASE)
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
@@ -25,6 +26,7 @@ _POST_WORD = re.compile(
     r"view|read|detail|show|artic|artcl|ntt|wr_id|srl|idx|seq|[?&](?:u?id|no|num|p)=\d|/\d+/?(?:\?|$)",
     re.IGNORECASE,
 )
+_LIST_PAGE = re.compile(r"[^?]*list[^/?]*\?(?!.*=(?:view|read|detail))", re.IGNORECASE)
 
 
 @dataclass
@@ -75,7 +77,9 @@ class Click:
 
     @property
     def names_a_post(self) -> bool:
-        return self.has_id and bool(_POST_WORD.search(self.href or handler_of(self.node)))
+        if not self.href:
+            return bool(re.search(r"(?:^|,)[A-Za-z_-]*\d+(?:,|$)", self.token))
+        return self.has_id and bool(_POST_WORD.search(self.href)) and not _LIST_PAGE.match(self.href)
 
     @property
     def names_a_file(self) -> bool:
@@ -87,7 +91,7 @@ class Click:
         if _FILE_NAME.search(self.href):
             return False
         path = re.sub(r"^(?:\w+:)?//[^/]*", "", self.href).partition("?")[0]
-        return self.names_a_post or bool(_STORY.search(path[-300:])) or (not self.href and self.has_id)
+        return self.names_a_post or bool(_STORY.search(path[-300:]))
 
     @property
     def is_titled(self) -> bool:
@@ -126,7 +130,7 @@ def width(text: str) -> int:
 
 def find_clicks(root: LexborNode) -> list[Click]:
     """In the page's order."""
-    clicks = []
+    clicks: list[Click] = []
     for node in {node.mem_id: node for node in root.css(_CLICKABLE)}.values():
         text = " ".join(node.text().split())
         if not text:

@@ -1,5 +1,6 @@
 """A page's lists of posts."""
 
+from webwatch.model.reading import Link, Row
 from webwatch.pages.listing import Listing, PostList
 from webwatch.pages.lists.choose import choose_lists
 from webwatch.pages.lists.clicks import find_clicks
@@ -29,7 +30,7 @@ def read_lists(markup: Markup) -> Listing:
 
 def _repeat_first_showing(lists: list[PostList]) -> None:
     """A post that a later list shows again, as a copy for phones does, reads as it did the first time."""
-    first = {}
+    first: dict[tuple[Link | None, str, str], Row] = {}
     for posts in lists:
         posts.rows = [first.get((row.link, row.token, row.title[:4]), row) for row in posts.rows]
         first |= {(row.link, row.token, row.title[:4]): row for row in posts.rows if row.link or row.token}

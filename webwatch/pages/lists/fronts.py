@@ -4,7 +4,7 @@ from collections import Counter
 
 from webwatch.pages.lists.clicks import HEADLINE, Click, width
 from webwatch.pages.lists.entries import Entry, read_entry
-from webwatch.pages.lists.heads import Heads
+from webwatch.pages.lists.heads import NO_HEADS
 from webwatch.pages.lists.proof import Candidate, Proof, is_in_article
 from webwatch.pages.lists.regions import Region, Regions
 from webwatch.pages.lists.tree import Branch, Branches
@@ -34,7 +34,7 @@ def lone_stories(
         shapes.update(*(each.shapes for each in lists))
         links = [(branch, click) for branch, click in links if click.shape in shapes and click.stays_on(page)]
     kept = _teasers(markup, regions, links, rows)
-    return [Candidate(kept, Proof.HEADLINES, Heads(), Region())] if kept else []
+    return [Candidate(kept, Proof.HEADLINES, NO_HEADS, Region())] if kept else []
 
 
 def strays(
@@ -56,7 +56,7 @@ def strays(
         if regions.of(branch.node).aside == board.region.aside
     ]
     return [
-        Candidate([entry], board.proof, Heads(), board.region)
+        Candidate([entry], board.proof, NO_HEADS, board.region)
         for entry in _teasers(markup, regions, links, rows, last.node.tag)
         if entry.dated or entry.node.css_first("img") or width(entry.title) >= HEADLINE
     ]
@@ -80,7 +80,7 @@ def _teasers(
         row = _teaser(link, click, above, tag)
         if rows.isdisjoint([link, *link.ancestors()]) and regions.is_watched(row.node):
             rows.add(row)
-            entries[click.order] = read_entry(markup, row.node, click, Heads(), [])
+            entries[click.order] = read_entry(markup, row.node, click, NO_HEADS, [])
     return [entry for _, entry in sorted(entries.items()) if entry.title and not entry.is_neighbour]
 
 

@@ -7,8 +7,10 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.pages.lists.lines import read_lines
 
-_TITLE = re.compile(
-    r"제목|(?:공고|사업|과제|입찰|공사|자료|보고서|행사|채용|모집|용역)명|^건명|^subject$|^title$", re.I
+_TITLE = re.compile(r"제목|공고명|^건명|^subject$|^title$", re.IGNORECASE)
+_NAME = re.compile(r"(?:사업|과제|입찰|공사|자료|보고서|행사|채용|모집|용역)명")
+POSTED = re.compile(
+    r"등록|작성(?!자)|게시일|공고일|공지일|배포일|발행|입력|날짜|^일자|^date|posted|publi", re.I
 )
 _NUMBER = re.compile(r"(?:글|게시)?번호|순번|연번|no\.?|num(?:ber)?|#", re.IGNORECASE)
 _CATEGORY = re.compile(r"분류|구분|분야|유형|카테고리|말머리|category", re.IGNORECASE)
@@ -21,12 +23,14 @@ class Heads:
     id: int = 0
     """The `mem_id` of their element."""
 
-    def column(self, pattern: re.Pattern[str]) -> int | None:
-        return next((column for column, name in self.names.items() if pattern.search(name)), None)
-
     def __post_init__(self) -> None:
-        self.title, self.category = self.column(_TITLE), self.column(_CATEGORY)
+        self.plain_title = self._column(_TITLE)
+        self.title = self._column(_NAME) if self.plain_title is None else self.plain_title
+        self.category, self.posted = self._column(_CATEGORY), self._column(POSTED)
         self.numbered = any(_NUMBER.fullmatch(name) for name in list(self.names.values())[:2])
+
+    def _column(self, pattern: re.Pattern[str]) -> int | None:
+        return next((column for column, name in self.names.items() if pattern.search(name)), None)
 
 
 NO_HEADS = Heads()
@@ -49,7 +53,11 @@ def heads_above(row: LexborNode) -> Heads:
         for n, line in enumerate(lines):
             column = line.cell if row.tag == "tr" else -1 - n
             names[column] = names.get(column, "") + line.text.replace(" ", "")
-        if len(names) > 1 and all(len(name) < 25 and not re.search(r"\d\d", name) for name in names.values()):
+        if row.tag != "tr" and node.css_first("input[type=text], input[type=search], select"):
+            continue
+        if 1 < len(names) < 14 and all(
+            len(name) < 25 and not re.search(r"\d\d", name) for name in names.values()
+        ):
             return Heads(names, node.mem_id)
     return NO_HEADS
 

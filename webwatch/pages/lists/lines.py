@@ -19,8 +19,9 @@ _UNSEEN = frozenset(("script", "style", "svg", "noscript", "select", "template",
 _ROLES: list[tuple[Role, re.Pattern[str]]] = [
     ("category", re.compile(r"cate|ctg|kicker|topline|\bcat\b")),
     ("badge", re.compile(
-        r"\b(?:i?new|new[ia]\w+|hot|ico\w*|badge|label|flag|tag|state|status|d ?day|blind|hidden|hide|skip|sr only"
-        r"|sound only|ir|cnt|count|comments?|cmt|reply\w*|secret|noti\w*|hits?|views?|num|file)\b")),
+        r"\b(?:i?new|new[ia]\w+|hot|ico\w*|badge|label|flag|tag|state|status|d ?day|blind|hidden|hide"
+        r"|skip|sr only|sound only|ir|cnt|count|comments?|cmt|reply\w*"
+        r"|secret|noti\w*|hits?|views?|num|file)\b")),
     ("date", re.compile(r"date|time|\bday\b|regd")),
     ("summary", re.compile(r"\bsub ?tit")),
     ("title", TITLE_CLASS),
@@ -43,7 +44,7 @@ class Line:
     """The column of a table's row, or the child of any other, counted from 0."""
     text: str = ""
     rank: int = _PLAIN
-    """1 to 6 in a heading, and 7 when it is set in bold."""
+    """1 to 6 in a heading, and 7 when it is set in bold or is a title within a title."""
 
 
 def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
@@ -68,7 +69,7 @@ def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
             joins = tag in _INLINE or (in_text and tag in _PHRASES and not _is_set_apart(node))
             if is_link or role not in ("", line.role) or not joins or node.mem_id in columns:
                 cell = columns.get(node.mem_id, line.cell)
-                rank = min(line.rank, _RANKS.get(tag or "", _PLAIN))
+                rank = min(line.rank, _RANKS.get(tag or "", _PLAIN - (role == line.role == "title")))
                 line, in_text = Line([], role or line.role, line.linked or is_link, cell, "", rank), False
             children = list(node.iter(include_text=True))
             in_text = in_text or any((child.text_content or "").strip() for child in children)

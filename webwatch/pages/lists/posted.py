@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.dates import find_date, find_dates
-from webwatch.pages.lists.heads import Heads
+from webwatch.pages.lists.heads import POSTED, Heads
 from webwatch.pages.lists.lines import Line
 from webwatch.pages.markup import Markup
 
 MAY_BE_DATED = re.compile(
     r"\d(?:[-./:년월] ?\d|\d{7}|,? [12]\d{3}| [A-Z]\w+ \d| ?[가-힣]{1,2} ?전)| ago|어제|오늘|방금|[oOr]day\b"
 )
-_POSTED = re.compile(r"등록|작성|게시일|공고일|공지일|배포일|발행|입력|날짜|^일자|^date|posted|publi", re.I)
 _NOT_POSTED = re.compile(
     r"기간|마감|종료|기한|접수|신청|모집|개찰|행사|deadline|due\b|clos|until|period", re.I
 )
@@ -58,5 +57,5 @@ def _ranked(markup: Markup, lines: list[Line], heads: Heads) -> Iterator[tuple[i
             refused = (
                 each.period or before.endswith("~") or after.startswith("~") or _NOT_POSTED.search(label)
             )
-            rank = 4 * bool(_POSTED.search(label)) + 2 * (each.end - each.start > 7) + (line.role == "date")
+            rank = 4 * bool(POSTED.search(label)) + 2 * (each.end - each.start > 7) + (line.role == "date")
             yield rank, None if refused else each.value

@@ -71,11 +71,15 @@ def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proo
     if _count_down(entries) and length >= 6 and (most(dated) or (with_ids and len(entries) > 2)):
         return Proof.HEADS
     if len(entries) == 1:
-        return Proof.DATES if dated[0] and _is_a_list_of_one(entries[0]) and not region.aside else None
+        return (
+            Proof.DATES if entries[0].dated and _is_a_list_of_one(entries[0]) and not region.aside else None
+        )
     if most(click.names_a_file for click in clicks) or most(c.words_beside > 5 for c in clicks[:12]):
         return None
     distinct = len({click.target for click in clicks}) * 2 > len(clicks)
-    if most(dated) and most(len(entry.lines) < 30 for entry in entries):
+    if not _are_of_a_size(entries):
+        return None
+    if most(dated):
         named = distinct and most(click.names_a_post for click in clicks)
         varied = distinct or len({entry.title for entry in entries}) * 2 > len(entries)
         alike = len({click.shape for click in clicks}) * 2 <= len(clicks) or most(c.is_story for c in clicks)
@@ -86,7 +90,9 @@ def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proo
     summarised = most(bool(entry.text) for entry in entries)
     if length >= HEADLINE and (summarised or most(c.is_story and c.stays_on(page) for c in clicks)):
         return Proof.HEADLINES
-    return Proof.LINKS if most(click.names_a_post for click in clicks) else None
+    cards = length >= 4 and most(entry.node.css_first("img") is not None for entry in entries)
+    named = most(click.names_a_post and click.weight > 0 for click in clicks)
+    return Proof.LINKS if named and (cards or length >= 14) else None
 
 
 def most(facts: Iterable[bool]) -> bool:
@@ -97,6 +103,12 @@ def _count_down(entries: list[Entry]) -> bool:
     numbers = [number for entry in entries if (number := entry.number) is not None]
     near = len(numbers) > 1 and numbers[0] - numbers[-1] < 3 * len(numbers)
     return near and numbers == sorted(set(numbers), reverse=True)
+
+
+def _are_of_a_size(entries: list[Entry]) -> bool:
+    """The parts of a page's layout are like siblings too, but large and uneven."""
+    sizes = [len(entry.lines) for entry in entries]
+    return median_high(sizes) < 30 and (len(sizes) > 3 or max(sizes) <= 3 * min(sizes) + 6)
 
 
 def _are_comments(entries: list[Entry]) -> bool:

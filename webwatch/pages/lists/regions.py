@@ -55,7 +55,7 @@ class Regions:
         return region
 
     def is_watched(self, row: LexborNode) -> bool:
-        """Whether `select` and `ignore` leave a row in. One with a selected part, such as its title, stays."""
+        """Whether `select` and `ignore` leave a row in. One with a selected part stays."""
         if not self._markup.site.select and not self._ignored:
             return True
         region = self.of(row)

@@ -9,14 +9,14 @@ from webwatch import urls
 from webwatch.model.reading import Link, Row
 from webwatch.pages.dates import find_date
 from webwatch.pages.listing import PostList
-from webwatch.pages.lists.proof import Candidate, Proof
-from webwatch.pages.lists.runs import is_head, title_clicks
 from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.empty import NOTHING
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import heads_above
 from webwatch.pages.lists.pins import pinned
+from webwatch.pages.lists.proof import Candidate, Proof
 from webwatch.pages.lists.regions import Region, Regions
+from webwatch.pages.lists.runs import is_head, title_clicks
 from webwatch.pages.lists.tree import grow
 from webwatch.pages.markup import Markup
 from webwatch.pages.scripts import link_of, token_of

@@ -5,9 +5,9 @@ from collections import Counter
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.lists.clicks import HEADLINE, Click
-from webwatch.pages.lists.entries import read_entry
-from webwatch.pages.lists.posted import MAY_BE_DATED
+from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import Heads, heads_above
+from webwatch.pages.lists.posted import MAY_BE_DATED
 from webwatch.pages.lists.proof import Candidate, most, prove
 from webwatch.pages.lists.regions import Region
 from webwatch.pages.lists.tree import Branch
@@ -24,7 +24,8 @@ def is_promising(run: list[Branch], region: Region) -> bool:
         return True
     if not region.aside and sum(each.best.weight >= HEADLINE for each in sample) * 3 >= len(sample):
         return True
-    texts = [each.node.text(separator=" ") for each in sample[-2:] if each.size < 30]
+    parts = [each.node for each in sample[-2:] if each.size < 30] + _rest(last.node, set())
+    texts = [part.text(separator=" ") for part in parts]
     if any(len(text) < 20_000 and MAY_BE_DATED.search(text) for text in texts):
         return True
     return not region.aside and last.size < 6 and last.best.names_a_post
@@ -52,18 +53,16 @@ def read_run(markup: Markup, run: list[Branch], region: Region) -> Candidate | N
     entries = [read_entry(markup, node, click, heads, _rest(node, starts)) for node, click in linked]
     entries = [entry for entry in entries if entry.title and not entry.is_neighbour]
     if most(entry.dated for entry in entries):
-        entries = [
-            entry
-            for entry in entries
-            if (click := entry.click)
-            and (
-                click.shape == usual
-                or entry.number is not None
-                or click.weight >= (_WORDED if entry.dated else HEADLINE)
-            )
-        ]
+        entries = [entry for entry in entries if _fits_among_dated(entry, usual)]
     proof = prove(entries, heads, region, markup.source.url) if entries else None
     return Candidate(entries, proof, heads, region) if proof else None
+
+
+def _fits_among_dated(entry: Entry, usual: str) -> bool:
+    """A row may link elsewhere, but a bar of buttons or page numbers is no row."""
+    if entry.click is None or entry.click.shape == usual or entry.number is not None:
+        return True
+    return entry.click.weight >= (_WORDED if entry.dated else HEADLINE)
 
 
 def title_clicks(rows: list[Branch], heads: Heads) -> list[Click]:
@@ -124,11 +123,11 @@ def _place(row: LexborNode, click: Click) -> tuple[str | None, ...]:
 
 
 def _rest(row: LexborNode, starts: set[int]) -> list[LexborNode]:
-    """The siblings that carry a row on: a second `tr`, a term's `dd`, what follows a heading."""
+    """The siblings that carry a row on: a second `tr`, a `dd`, what follows a heading or a bare link."""
     rest: list[LexborNode] = []
-    after = row.next if row.tag in ("tr", "dt", "h2", "h3", "h4") else None
-    while after and after.mem_id not in starts and len(rest) < (1 if row.tag == "tr" else 3):
-        if after.is_element_node:
+    after = row.next if row.tag in ("tr", "dt", "h2", "h3", "h4", "a") else None
+    while after and after.mem_id not in starts and after.tag not in ("br", "a"):
+        if after.is_element_node or (after.text_content or "").strip():
             rest.append(after)
-        after = after.next
+        after = after.next if len(rest) < (1 if row.tag == "tr" else 3) else None
     return rest

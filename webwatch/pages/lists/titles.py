@@ -8,7 +8,8 @@ from webwatch.pages.lists.clicks import width
 from webwatch.pages.lists.lines import Line
 
 _MARK = re.compile(
-    r"\W*(?:new|n|hot|h|새 ?글|신규|새로운 ?글|비밀글|첨부 ?파일(?: ?있음)?|파일 ?첨부|인기글?|(?:일반|전체)? ?공지|D ?[-+] ?(?:\d+|day)"
+    r"\W*(?:new|n|hot|h|새 ?글|신규|새로운 ?글|비밀글|첨부 ?파일(?: ?있음)?|파일 ?첨부|인기글?"
+    r"|(?:일반|전체)? ?공지|D ?[-+] ?(?:\d+|day)"
     r"|새 ?창.{0,8}|제목|댓글 ?\d*개?|[\[(+]\d+[\])]?)\W*",
     re.IGNORECASE,
 )
@@ -21,7 +22,8 @@ _INVITATION = re.compile(
 )
 _CUT = re.compile(r" ?(?:\.{2,}|…|⋯|·{3})$")
 _HINT = re.compile(
-    r"[ ,:-]*(?:에 대한 .{0,8}보기|(?:상세|자세히|게시[글물]|내용) ?보기|바로 ?가기|새 ?창.{0,8})\W*$"
+    r"[ ,:-]*(?:에 대한 .{0,8}보기|(?:상세|자세히|게시[글물]|내용) ?보기"
+    r"|바로 ?가기|새 ?창.{0,8})\W*$"
 )
 
 
