@@ -13,6 +13,10 @@ class ChannelError(WebwatchError):
     """An address is wrong or forbidden, or a message did not arrive. The text never quotes the address."""
 
 
+class MessageRefused(ChannelError):
+    """The service objects to this message, and may take a smaller one."""
+
+
 class Channel(Struct, frozen=True):
     address: str
     """As typed."""

@@ -81,7 +81,9 @@ def _inert(text: str) -> str:
 def _text(text: str, markup: Markup) -> str:
     if markup == "html":
         return html.escape(_inert(text), quote=False)
-    return _MARKDOWN.sub(r"\\\g<0>", _inert(text)) if markup == "markdown" else _inert(text)
+    if markup == "markdown":  # Not every dialect honours a backslash before a tag.
+        return _MARKDOWN.sub(r"\\\g<0>", _inert(text)).replace("<", "<\u200b")
+    return _inert(text)
 
 
 def _link(url: str, markup: Markup) -> str:

@@ -101,7 +101,7 @@ def _notices(
 def _query(rule: Alert) -> Query | str | None:
     """The rule's query, or why it cannot be read, or None if it has none."""
     try:
-        return parse(rule.match) if rule.match.strip() else None
+        return parse(rule.match, rule.timezone) if rule.match.strip() else None
     except QueryError as error:
         return f"match: {error}; its alerts are held until that is corrected"
 

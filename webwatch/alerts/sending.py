@@ -4,10 +4,12 @@ import logging
 import os
 import socket
 from collections.abc import Callable
+from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from webwatch.alerts import entries
-from webwatch.alerts.channels import Channel, ChannelError
+from webwatch.alerts.channels import Channel, ChannelError, MessageRefused
 from webwatch.alerts.entries import Entry
 from webwatch.alerts.messages import compose, first_group
 from webwatch.config.schema import Config
@@ -42,14 +44,26 @@ def send_all(
     clock: Callable[[], float],
     stopped: Callable[[], bool],
 ) -> None:
-    """Send until a message fails. What was refused last goes last, so that it cannot block the rest."""
+    """Send until a message fails. A group that the service objects to is tried again in halves.
+
+    What failed last goes last, and apart from the rest, so that one bad message blocks no other.
+    """
     from webwatch.alerts.transport import Transport
 
     left = sorted(notices, key=lambda notice: (notice.refused, notice.created, notice.event.id))
     try:
-        transport = Transport(channel)
+        transport, most = Transport(channel), MAX_GROUP
         while left and not stopped():
-            del left[: _send_first(store, config, transport, left[:MAX_GROUP], clock())]
+            _, run = next(groupby(left[:most], key=attrgetter("refused")))
+            alike = list(run)
+            group = first_group(_entries(store, config, alike), transport.markup, transport.fits)
+            try:
+                _send(store, transport, list(zip(alike, group, strict=False)), clock())
+                del left[: len(group)]
+            except MessageRefused:
+                if len(group) == 1:
+                    raise
+                most = len(group) // 2
     except ChannelError as error:
         logger.warning("[alerts.%s] to: %s (%d kept, to be sent later)", left[0].rule, error, len(left))
         wait = BACK_OFF[min(max(notice.attempts for notice in left), len(BACK_OFF) - 1)]
@@ -59,28 +73,23 @@ def send_all(
         store.swap(left)
 
 
-def _send_first(
-    store: Store, config: Config, transport: "Transport", notices: list[Notice], now: float
-) -> int:
-    """Send one message, and return how many of the rows it has dealt with."""
-    group = first_group(_entries(store, config, notices), transport.markup, transport.fits)
-    for notice in notices[: len(group)]:
+def _send(store: Store, transport: "Transport", group: list[tuple[Notice, Entry]], now: float) -> None:
+    """Send one message, without the rows that another process has claimed first."""
+    for notice, _ in group:
         notice.due, notice.sender = now + CLAIM, f"{socket.gethostname()}:{os.getpid()}"
-    won = store.swap(notices[: len(group)])
-    claimed = [notice for notice in notices if notice.id in won]
-    if claimed:
-        ours = [entry for entry, notice in zip(group, notices, strict=False) if notice.id in won]
-        try:
-            transport.send(compose(ours, transport.markup))
-        except ChannelError:
-            for notice in claimed:
-                notice.refused = now
-            raise
+    won = store.swap([notice for notice, _ in group])
+    if not (claimed := [notice for notice, _ in group if notice.id in won]):
+        return
+    try:
+        transport.send(compose([entry for notice, entry in group if notice.id in won], transport.markup))
+    except ChannelError:
         for notice in claimed:
-            notice.state, notice.sender, notice.error = "sent", "", ""
-            notice.version += 1
-        store.put(claimed)  # Not `swap`: it has arrived, even if the claim lapsed meanwhile.
-    return len(group)
+            notice.refused = now
+        raise
+    for notice in claimed:
+        notice.state, notice.sender, notice.error = "sent", "", ""
+        notice.version += 1
+    store.put(claimed)  # Not `swap`: it has arrived, even if the claim lapsed meanwhile.
 
 
 def _entries(store: Store, config: Config, notices: list[Notice]) -> list[Entry]:

@@ -12,7 +12,7 @@ from apprise import Apprise, AppriseAsset, NotifyFormat, OverflowMode
 from apprise.plugins import url_to_dict
 
 from webwatch.alerts import guard
-from webwatch.alerts.channels import Channel, ChannelError
+from webwatch.alerts.channels import Channel, ChannelError, MessageRefused
 from webwatch.alerts.messages import Markup, Message
 from webwatch.config import secrets
 from webwatch.config.errors import ConfigError
@@ -28,6 +28,7 @@ TIMEOUT = 10.0
 _LOCAL_OPTION = re.compile(r"template|attach$|pgp|wkd|.*file$|.*path$")
 _RENDERS_MARKDOWN = ("discord", "mmost", "mmosts", "zulip")  # Even in what Apprise calls text.
 _CAUSE = re.compile(r"\[Errno -?\d+\] [^'\")]+|timed out|certificate verify failed[^(]*")
+_BAD_MESSAGE = re.compile(r"error=(400|413|422)\b")
 _PRIVATE = (
     "it leads to a private address, which a channel entered on the web page may not; "
     "write it in the configuration file, or set allow_private under [serve]"
@@ -104,7 +105,8 @@ class Transport:
                 raise ChannelError(_PRIVATE) from None
             own = isinstance(error, _Failed)
             told = _scrub(" ".join(dict.fromkeys([*reasons, "" if own else str(error)])), self._address)
-            raise ChannelError(f"{failure}: {(own and str(error)) or told.strip()[:300]}") from None
+            kind = MessageRefused if any(map(_BAD_MESSAGE.search, reasons)) else ChannelError
+            raise kind(f"{failure}: {(own and str(error)) or told.strip()[:300]}") from None
         finally:
             _heard.reset(token)
 
@@ -133,22 +135,18 @@ def _scrub(text: str, address: str) -> str:
     return text
 
 
-class _Listener(logging.Handler):
-    """Takes Apprise's log, which quotes addresses, in place of the program's own handlers."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if (reasons := _heard.get()) is None:
-            return
+def _overhear(record: logging.LogRecord) -> bool:
+    """Note the reasons in Apprise's log, and let none of it through, since it quotes addresses."""
+    if (reasons := _heard.get()) is not None:
         text = record.getMessage()
         if record.levelno >= logging.WARNING:
             reasons.append(text)
         elif text.startswith("Socket Exception: "):
             cause = _CAUSE.search(text)
             reasons.append(cause[0] if cause else text.removeprefix("Socket Exception: "))
+    return False
 
 
-_log = logging.getLogger("apprise")
-_log.addHandler(_Listener())
-_log.setLevel(logging.DEBUG)
-_log.propagate = False
+logging.getLogger("apprise").addFilter(_overhear)
+logging.getLogger("apprise").setLevel(logging.DEBUG)
 logging.getLogger("urllib3").setLevel(logging.ERROR)  # It logs each request's path.

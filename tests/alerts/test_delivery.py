@@ -1,0 +1,228 @@
+import email
+import email.policy
+import json
+import logging
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from aiosmtpd.controller import Controller
+
+from tests.alerts.kit import Hook, change, found, rules, until
+from tests.server import Reply
+from tests.stores import free_port
+from webwatch.alerts import delivery
+from webwatch.alerts.backlog import backlog
+from webwatch.alerts.channels import ChannelError
+from webwatch.alerts.delivery import Courier, deliver
+from webwatch.alerts.sending import BACK_OFF
+from webwatch.alerts.trial import problems, try_channel
+from webwatch.config.load import load
+from webwatch.config.schema import Alert
+from webwatch.model.alerts import Notice
+from webwatch.model.changes import Edit
+from webwatch.model.reading import Attachment
+
+
+def dispatch_at(store, config, now):
+    courier = Courier(store, lambda: now)
+    courier.dispatch(config)
+    courier.finish(10, 0)
+
+
+def test_a_failing_channel_is_retried_and_a_healthy_one_is_not_sent_it_again(store, servers):
+    healthy, flaky = Hook(servers()), Hook(servers(), 500, 500)
+    config = rules(mine={"to": [healthy.address, flaky.address]})
+    found(store, config, change(1))
+    deliver(store, config)
+    assert "500" in backlog(store)["mine"].error
+    for _ in range(3):
+        deliver(store, config)
+    assert len(healthy.messages) == 1 and flaky.messages == healthy.messages
+    assert change(1).url in healthy.text and change(1).id in healthy.text
+
+
+def test_the_service_gathers_a_burst_and_backs_off(sqlite_store, server):
+    config = rules(mine={"to": Hook(server, *[500] * 9).address})
+    found(sqlite_store, config, change(1), change(2))
+    now = time.time()
+    dispatch_at(sqlite_store, config, now + 0.01)
+    assert not server.received
+    now += delivery.QUIET
+    for attempts, wait in enumerate(BACK_OFF[:4], 1):
+        dispatch_at(sqlite_store, config, now)
+        dispatch_at(sqlite_store, config, now + wait - 0.5)
+        assert len(server.received) == attempts
+        now += wait + 0.1
+
+
+def test_senders_working_at_once_send_each_change_once(store, server):
+    hook = Hook(server)
+    config = rules(mine={"to": hook.address}, twin={"to": hook.address})
+    changes = [change(number, text="본문 " * 100) for number in range(250)]
+    found(store, config, *changes)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: deliver(store, config), range(4)))
+    assert {hook.text.count(item.url) for item in changes} == {1}
+    assert all(len(message["message"]) <= 32768 for message in hook.messages)
+
+
+def test_a_sender_killed_in_the_middle_of_a_message_loses_nothing(project, sqlite_store, server):
+    hook = Hook(server, delay=30)
+    project.configure(alerts={"mine": {"to": hook.address}})
+    config = load(project.path / "webwatch.toml")
+    found(sqlite_store, config, change(1))
+    with project.start("alerts", "waiting", "--send") as sender:
+        until(lambda: server.received)
+        hook.delay = 0
+        deliver(sqlite_store, config)
+        assert not hook.messages
+        sender.kill()
+    deliver(sqlite_store, config)
+    assert change(1).id in hook.text
+
+
+def test_a_slow_channel_holds_up_neither_another_nor_the_crawl(sqlite_store, servers, monkeypatch):
+    monkeypatch.setattr(delivery, "PATIENCE", 1)
+    monkeypatch.setattr(delivery, "LAST_MESSAGE", 0.1)
+    slow, quick = Hook(servers(), delay=60), Hook(servers())
+    config = rules(mine={"to": [slow.address, quick.address]})
+    found(sqlite_store, config, change(1))
+    deliver(sqlite_store, config)
+    until(lambda: quick.messages)
+    assert [notice.attempts for notice in sqlite_store.scan(Notice, {"state": "waiting"})] in ([0], [0, 0])
+
+
+def test_a_receiver_with_a_limit_of_its_own_gets_smaller_messages(sqlite_store, server):
+    taken = []
+
+    def small(request):
+        if len(text := json.loads(request.body)["message"]) > 2000:
+            return Reply(status=413)
+        taken.append(text)
+        return "ok"
+
+    config = rules(mine={"to": server.serve("/", small).replace("http", "json")})
+    changes = [change(n, kind="updated", edits=[Edit("가" * 500, "나" * 500)] * 10) for n in range(9)]
+    found(sqlite_store, config, *changes)
+    deliver(sqlite_store, config)
+    assert {"".join(taken).count(item.url) for item in changes} == {1}
+
+
+def test_a_message_that_is_always_refused_does_not_block_the_rest(sqlite_store, server):
+    def picky(request):
+        return Reply(status=400 if change(1).id.encode() in request.body else 200)
+
+    config = rules(mine={"to": server.serve("/", picky).replace("http", "json")})
+    for number in (1, 2):
+        found(sqlite_store, config, change(number))
+        deliver(sqlite_store, config)
+    assert [notice.event.id for notice in sqlite_store.scan(Notice, {"state": "sent"})] == [change(2).id]
+
+
+@pytest.mark.parametrize("wrong", ["slak://a/b/c", "slack://", "json://${NOT_SET_ANYWHERE}/"])
+def test_alerts_wait_for_a_wrong_address_to_be_corrected(sqlite_store, server, wrong):
+    broken = rules(mine={"to": wrong})
+    found(sqlite_store, broken, change(1))
+    deliver(sqlite_store, broken)
+    assert backlog(sqlite_store)["mine"].error
+
+    hook = Hook(server)
+    deliver(sqlite_store, rules(mine={"to": hook.address}))
+    assert change(1).url in hook.text and not backlog(sqlite_store)
+
+
+def test_no_token_reaches_the_store_or_the_log(sqlite_store, tmp_path, server, monkeypatch, caplog):
+    caplog.set_level(logging.DEBUG)
+    monkeypatch.setenv("TOKEN", "expanded-s3cret")
+    here, closed = server.origin.replace("http", "json"), f"json://127.0.0.1:{free_port()}"
+    to = [
+        f"{here}/${{TOKEN}}",
+        f"{closed}/literal-s3cret?key=${{TOKEN}}",
+        f"{here}/?method=s3cret",
+        "nothing://s3cret",
+    ]
+    config = rules(mine={"to": to})
+    found(sqlite_store, config, change(1))
+    deliver(sqlite_store, config)
+    assert server.targets == ["/expanded-s3cret"]
+    assert all(notice.error for notice in sqlite_store.scan(Notice))
+    assert "Connection refused" in caplog.text and "s3cret" not in caplog.text.lower()
+    assert not any(b"s3cret" in file.read_bytes().lower() for file in tmp_path.glob("webwatch.db*"))
+
+
+def test_an_email_arrives_with_page_text_as_text(sqlite_store):
+    class Inbox(list):
+        async def handle_DATA(self, server, session, envelope):
+            self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+            return "250 OK"
+
+    smtp = Controller(inbox := Inbox(), hostname="127.0.0.1", port=free_port())
+    smtp.start()
+    config = rules(mine={"to": f"mailto://127.0.0.1:{smtp.port}?from=watch@example.org&to=me@example.org"})
+    file = Attachment(name="공고문.hwp", url="https://board.example/down?f=1")
+    title = "<공고> 모집\r\nBcc: other@example.org"
+    found(sqlite_store, config, change(1, title=title, summary=["<img src=x> 요약"], attachments=[file]))
+    deliver(sqlite_store, config)
+    smtp.stop()
+    [mail] = inbox
+    assert mail["Subject"] == "[새 글] <공고> 모집 Bcc: other@example.org" and mail["Bcc"] is None
+    markup, plain = (mail.get_body((kind,)).get_content() for kind in ("html", "plain"))
+    assert "&lt;img src=x&gt; 요약" in markup and f'href="{file.url}"' in markup
+    assert change(1).url in plain and "공고문.hwp" in plain
+
+
+def test_a_rule_from_the_web_reaches_a_private_address_only_if_the_file_allows_it(sqlite_store, server):
+    hook = Hook(server)
+    rule = {"to": hook.address, "from_web": True}
+    found(sqlite_store, rules(mine=rule), change(1))
+    deliver(sqlite_store, rules(mine=rule))
+    assert not server.received and "private address" in backlog(sqlite_store)["mine"].error
+    deliver(sqlite_store, rules(mine=rule, serve={"allow_private": True}))
+    assert change(1).url in hook.text
+
+
+def test_a_channel_from_the_web_is_not_redirected_to_a_private_address(servers, monkeypatch):
+    public, private = servers(), servers()
+    monkeypatch.setattr("webwatch.alerts.guard.is_private", lambda ip: ip != public.address)
+    address = public.serve("/", Reply(status=307, headers={"Location": private.origin}))
+    with pytest.raises(ChannelError, match="private address"):
+        try_channel(rules(), address.replace("http", "json"), from_web=True)
+    assert public.received and not private.received
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "json://hook.invalid/${HOME}",
+        "syslog://",
+        "SYSLOG://",
+        "dbus://",
+        "sealed://1234",
+        "slack://TAAAAAAAA/BAAAAAAAA/cccccccccccccccccccccccc?Template=absent.json",
+        "mailto://me:word@mail.invalid?pgp%70ub=absent.asc",
+    ],
+)
+def test_a_channel_from_the_web_cannot_use_this_machine(address):
+    [problem] = problems(rules(serve={"allow_private": True}), Alert(to=(address,), from_web=True))
+    assert problem.startswith("to: ")
+
+
+def test_apprise_is_not_loaded_when_nothing_is_waiting(project):
+    project.configure(alerts={"mine": {"to": "json://unused.invalid"}})
+    code = (
+        "import sys; from webwatch.cli import main; main(['alerts', 'waiting', '--send'], standalone_mode=False);"
+        "assert 'apprise' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=project.path, env=project.env, check=True)
+
+
+def test_the_test_command_reports_each_channel(project, servers):
+    good, bad = Hook(servers()), Hook(servers(), 404)
+    project.configure(alerts={"mine": {"to": [good.address, bad.address]}})
+    done = project.run("alerts", "test", check=False)
+    first, second = done.stdout.splitlines()
+    assert first == "mine, address 1: sent" and "404" in second and done.returncode == 1
+    assert len(good.messages) == 1
