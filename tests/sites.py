@@ -23,7 +23,7 @@ def page(content, title="가상진흥원"):
 def prose(seed, *links, extra=""):
     """A page with text of its own that links to these targets."""
     anchors = " ".join(f'<a href="{link}">{n}번</a>' for n, link in enumerate(links))
-    return page(f"<p>{words(seed)}.</p><p>{words((seed, 1))}. {anchors}</p>{extra}", title=f"안내 {seed}")
+    return page(f"<p>{words(seed)}.</p><p>{words((seed, 1))}. {anchors}</p>{extra}", f"안내 {seed}")
 
 
 class Board:

@@ -33,7 +33,6 @@ DOWNLOAD_HANDLERS = {
     "https": "webwatch.crawl.handler.SiteHandler",
     **dict.fromkeys(["data", "file", "ftp", "ftps", "s3"]),
 }
-DOWNLOAD_HANDLERS_BY_NAME = {"browser": "webwatch.crawl.browser.BrowserHandler"}
 
 # Each of Scrapy's defaults costs time on every request, so only those that are needed are named.
 DOWNLOADER_MIDDLEWARES_BASE = {

@@ -22,8 +22,6 @@ _OFFLINE = [
 
 
 class BrowserHandler(ScrapyPlaywrightDownloadHandler):
-    lazy = True
-
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         browser = os.environ.get("WEBWATCH_BROWSER") or next(

@@ -34,6 +34,8 @@ class SiteHandler:
     async def download_request(self, request: Request) -> Response:
         client: Client = request.meta["client"]
         site = client.site
+        if request.meta.get("playwright"):
+            return await (self.handlers.get("browser") or self._open_browser()).download_request(request)
         handler = self.handlers.get(site.tls) or self._open(site.tls)
         if not (site.headers or site.cookies or client.secrets) or not _is_own(request.url, client):
             return await handler.download_request(request)
@@ -51,6 +53,11 @@ class SiteHandler:
                 verify_certificates=tls == "legacy",
             )
         return handler
+
+    def _open_browser(self) -> HTTP11DownloadHandler:
+        from webwatch.crawl.browser import BrowserHandler
+
+        return self.handlers.setdefault("browser", BrowserHandler(self.crawler))
 
     async def close(self) -> None:
         for handler in self.handlers.values():

@@ -28,7 +28,6 @@ async def render(client: Client, source: Source) -> Source:
     relay = Relay(client, source)
     request = client.request(
         Link(source.url),
-        download_handler="browser",
         download_slot="browser",
         dont_retry=True,
         playwright=True,

@@ -27,9 +27,13 @@ def pack_text(text: str) -> Body:
 def source(store: Store, id: str) -> Source | None:
     """What `pack` was given, or None if it is absent or damaged."""
     for body in store.get(Body, [id] if id else []).values():
-        if (data := _decompress(body)) is not None:
-            return Source(body.url, data, body.type, body.encoding)
+        return unpack(body)
     return None
+
+
+def unpack(body: Body) -> Source | None:
+    data = _decompress(body)
+    return None if data is None else Source(body.url, data, body.type, body.encoding)
 
 
 def text(store: Store, id: str) -> str:
