@@ -1,14 +1,153 @@
 """Pages whose content is at another address: frames and redirects."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
 
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from webwatch import urls
 from webwatch.model.reading import Source
 from webwatch.pages.markup import Markup
 
+_PROMPT = 5
+"""A refresh after more seconds than this is a reload or a time-out, not a redirect."""
+_SMALL_PAGE, _SMALL_FRAME = 10_000, 60
+_REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_REDIRECT = re.compile(
+    r"""\blocation(?:(?:\.href)?\s*=|\.(?:replace|assign)\s*\()\s*(['"])(.+?)\1\s*(?![\s+])"""
+)
+_CONDITIONAL = re.compile(r"\b(?:if|switch|alert|confirm)\s*\(|\bfunction\s+\w")
+_COMMENT = re.compile(r"(?m)^\s*//.*")
+_NOT_CONTENT = re.compile(
+    r"(?<![a-z])(?:ads?|adserver|advert\w*|banner|videos?|vod|player|embed|movie|track\w*|pixel|analytics"
+    r"|counter|log|login|sso|weather|maps?|likes?|share|comments?|reply|livere|satisf\w*|popup|blank|hidden"
+    r"|session|widgets?|chat\w*|captcha|editor|smarteditor\w*|viewer|gnb|footer|sidebar|modal)(?![a-z])",
+    re.IGNORECASE,
+)
+_UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![-\w])width\s*:\s*[01](?![\d.])", re.I)
+_ADDRESSES = ("href", "src", "action", "data", "data-src", "data-href", "data-url")
+
 
 def find_frames(markup: Markup) -> list[str]:
-    return [url for node in markup.dom.css("frame[src]") if (url := markup.resolve(node.attrs.sget("src")))]
+    """Where the page's content really is."""
+    if target := _redirect(markup):
+        return [target]
+    return list(dict.fromkeys(url for _, url in _frames(markup, markup.dom)))
 
 
-def with_frames(page: Markup, frames: Mapping[str, Source]) -> Source:
-    return next(iter(frames.values()), page.source)
+def merge_frames(page: Markup, frames: Mapping[str, Markup]) -> Source:
+    """One page with the frames' content in place.
+
+    Links are made absolute. Addresses within scripts cannot be, so the largest frame lends its base.
+    """
+    main = max(frames.values(), key=lambda frame: len(frame.html), default=None)
+    if main is None:
+        return page.source
+    if _redirect(page):
+        dom = _absolute(main)
+    else:
+        dom = _absolute(page)
+        placed = [(node, frames[url]) for node, url in _frames(page, dom) if url in frames]
+        if dom.body is None:
+            title = dom.css_first("title")
+            dom = LexborHTMLParser(
+                f"<!doctype html>{title.html if title else ''}" + "<iframe></iframe>" * len(placed)
+            )
+            placed = list(zip(dom.css("iframe"), (frame for _, frame in placed), strict=True))
+        for node, frame in placed:
+            box = dom.create_node("div")
+            box.inner_html = _content(_absolute(frame))
+            node.replace_with(box)
+    base = dom.create_node("base")
+    base.attrs["href"] = main.base
+    if dom.head:
+        dom.head.insert_child(base)
+    encoding = main.source.encoding
+    return Source(
+        page.source.url, (dom.html or "").encode(encoding, "xmlcharrefreplace"), "text/html", encoding
+    )
+
+
+def _frames(markup: Markup, dom: LexborHTMLParser) -> list[tuple[LexborNode, str]]:
+    found = []
+    for node in dom.css("frame[src], iframe[src]"):
+        url = markup.resolve(node.attrs.sget("src"))
+        if not url or urls.key(url) == urls.key(markup.source.url):
+            continue
+        if node.tag == "frame" or (_shows_content(node, url) and urls.same_site(url, markup.source.url)):
+            found.append((node, url))
+    return found
+
+
+def _shows_content(node: LexborNode, url: str) -> bool:
+    """A height says nothing: scripts often set it once the frame has loaded."""
+    width = node.attrs.sget("width").removesuffix("px")
+    if (width.isdecimal() and len(width) < 3 and int(width) < _SMALL_FRAME) or _NOT_CONTENT.search(
+        url.partition("?")[0]
+    ):
+        return False
+    for box in islice(_outward(node), 4):
+        attrs = box.attrs
+        names = " ".join(attrs.sget(key) for key in ("id", "class", "name"))
+        if box.tag in ("noscript", "aside", "footer", "nav") or "hidden" in attrs:
+            return False
+        if _UNSEEN.search(attrs.sget("style")) or (
+            box.tag != "body" and _NOT_CONTENT.search(names.replace("editor", ""))
+        ):
+            return False
+    return True
+
+
+def _outward(node: LexborNode | None) -> Iterator[LexborNode]:
+    while node is not None and node.is_element_node:
+        yield node
+        node = node.parent
+
+
+def _redirect(markup: Markup) -> str | None:
+    targets = [
+        found[2]
+        for node in markup.dom.css('meta[http-equiv="refresh" i]:not(noscript *)')
+        if (found := _REFRESH.match(node.attrs.sget("content"))) and int(found[1]) <= _PROMPT
+    ]
+    if not targets and len(markup.html) < _SMALL_PAGE and "location" in markup.html:
+        targets = _script_targets(markup.dom)
+    url = markup.resolve(targets[0]) if targets else None
+    return url if url and urls.key(url) != urls.key(markup.source.url) else None
+
+
+def _script_targets(dom: LexborHTMLParser) -> list[str]:
+    """Where an all but empty page sends every visitor. A script that asks or warns first is no redirect."""
+    body = dom.body
+    if (
+        body is None
+        or sum(len(node.text(deep=False, strip=True)) for node in dom.css("body, body :not(script, style)"))
+        > 200
+    ):
+        return []
+    code = ";".join(
+        [*(_COMMENT.sub("", node.text()) for node in dom.css("script")), body.attrs.sget("onload")]
+    )
+    if _CONDITIONAL.search(code) or dom.css_first("button, input, iframe, table a"):
+        return []
+    return [found[2] for found in _REDIRECT.finditer(code)]
+
+
+def _absolute(markup: Markup) -> LexborHTMLParser:
+    dom = markup.dom.clone()
+    for node in dom.css('base, meta[http-equiv="refresh" i]'):
+        node.decompose()
+    for node in dom.css("form:not([action])"):
+        node.attrs["action"] = markup.source.url
+    for key in _ADDRESSES:
+        for node in dom.css(f"[{key}]"):
+            written = node.attrs.sget(key).strip()
+            if written and not written.startswith("#") and (url := markup.resolve(written)):
+                node.attrs[key] = url
+    return dom
+
+
+def _content(dom: LexborHTMLParser) -> str:
+    scripts = "".join(node.html or "" for node in dom.css("head script"))
+    return scripts + ((dom.body and dom.body.inner_html) or "")

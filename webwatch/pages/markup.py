@@ -9,6 +9,9 @@ from webwatch import urls
 from webwatch.config.schema import Site
 from webwatch.model.base import WebwatchError
 from webwatch.model.reading import Source
+from webwatch.pages.nesting import nests_deeper
+
+MAX_NESTING = 10_000
 
 
 class Unreadable(WebwatchError):
@@ -26,10 +29,12 @@ class Markup:
 
     @cached_property
     def html(self) -> str:
-        return self.source.body.decode(self.source.encoding, "replace")
+        return self.source.body.decode(self.source.encoding, "replace").removeprefix("\ufeff")
 
     @cached_property
     def dom(self) -> LexborHTMLParser:
+        if nests_deeper(self.html, MAX_NESTING):
+            raise Unreadable(f"its elements nest deeper than the limit of {MAX_NESTING:,}")
         return LexborHTMLParser(self.html)
 
     @cached_property

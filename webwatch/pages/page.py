@@ -1,5 +1,6 @@
-"""A response, read only as far as it is asked about."""
+"""A response, read only as far as it is asked about. Each reader is imported when first needed."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cached_property
@@ -13,26 +14,95 @@ from webwatch.pages.markup import Markup
 if TYPE_CHECKING:
     from webwatch.pages.articles.article import Article
     from webwatch.pages.articles.read import Reader
+    from webwatch.pages.sources.rewritten import Rewritten
 
 Kind = Literal["list", "post", "page"]
+_PLAINLY_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE)
 
 
 class Page(Markup):
-    """`hint` is the title of the row that led here. Any property may raise `Unreadable`."""
+    """`hint` is the title of the row that led here. Any property may raise `Unreadable`.
+
+    A response that is not HTML is rewritten as a small HTML page, so that all are compared alike.
+    """
 
     def __init__(self, source: Source, site: Site, now: datetime, hint: str = "") -> None:
         super().__init__(source, site, now)
         self.hint = hint
 
     @cached_property
+    def rewritten(self) -> "Rewritten | None":
+        """The feed, sitemap, JSON, text or file that this is. None for HTML."""
+        if _PLAINLY_HTML.match(self.source.body):
+            return None
+        from webwatch.pages.sources.recognise import rewrite
+
+        return rewrite(Markup(self.source, self.site, self.now))
+
+    @cached_property
+    def html(self) -> str:
+        return self.rewritten.html() if self.rewritten else super().html
+
+    @cached_property
     def listing(self) -> Listing:
+        if self.rewritten:
+            return self.rewritten.listing(self.dom)
         from webwatch.pages.lists.find import read_lists
 
         return read_lists(self)
 
     @cached_property
     def article(self) -> "Article":
-        return self._reader.article()
+        return self.rewritten.article(self.dom, self.hint) if self.rewritten else self._reader.article()
+
+    @cached_property
+    def kind(self) -> Kind:
+        """A post may have lists too: its board's, repeated below it, or related stories."""
+        listing = self.listing
+        if self.rewritten:
+            posted = bool(self.hint) and self.rewritten.rows is None
+        elif listing.lists:
+            from webwatch.pages.articles.kind import is_post_with_lists
+
+            posted = is_post_with_lists(self, listing, self.hint)
+        else:
+            posted = self._reader.is_post()
+        return "post" if posted else "list" if listing.lists or listing.says_empty else "page"
+
+    @cached_property
+    def title(self) -> str:
+        if self.rewritten or self.kind != "list":
+            return self.article.title
+        from webwatch.pages.articles.metadata import own_title
+
+        return own_title(self)
+
+    @cached_property
+    def anchors(self) -> list[Anchor]:
+        anchors = []
+        for node in self.dom.css("a[href], area[href]"):
+            if url := self.resolve(node.attrs.sget("href")):
+                text = node.text().strip() or (node.css_first("img[alt]") or node).attrs.sget("alt")
+                anchors.append(Anchor(url, " ".join(text.split())))
+        return anchors
+
+    @cached_property
+    def frames(self) -> list[str]:
+        """Where the content really is: frames, a redirect's target, or an index's sitemaps."""
+        if self.rewritten:
+            return self.rewritten.parts
+        from webwatch.pages.frames import find_frames
+
+        return find_frames(self)
+
+    @cached_property
+    def is_shell(self) -> bool:
+        """An empty page, or an empty board, that scripts would fill."""
+        if self.rewritten or self.frames or self.kind != "page":
+            return False
+        from webwatch.pages.shell import is_shell
+
+        return is_shell(self, self.article)
 
     @cached_property
     def _reader(self) -> "Reader":
@@ -40,37 +110,14 @@ class Page(Markup):
 
         return Reader(self, self.hint)
 
-    @cached_property
-    def kind(self) -> Kind:
-        from webwatch.pages.articles.read import Reader
-
-        if not (lists := self.listing.lists):
-            return "post" if self._reader.is_post() else "list" if self.listing.says_empty else "page"
-        rest = Reader(self, self.hint, without=(node for posts in lists for node in posts.nodes))
-        rival = sum(len(row.title.encode()) for row in lists[0].rows)
-        return "post" if rest.is_post(rival) else "list"
-
-    @cached_property
-    def title(self) -> str:
-        return self.article.title
-
-    @cached_property
-    def anchors(self) -> list[Anchor]:
-        links = ((self.resolve(node.attrs.sget("href")), node) for node in self.dom.css("a[href], area[href]"))
-        return [Anchor(url, " ".join(node.text().split())) for url, node in links if url]
-
-    @cached_property
-    def frames(self) -> list[str]:
-        from webwatch.pages.frames import find_frames
-
-        return find_frames(self)
-
-    @cached_property
-    def is_shell(self) -> bool:
-        return not self.article.text and self.dom.css_first("script") is not None
-
 
 def with_frames(page: Page, frames: Mapping[str, Source]) -> Source:
-    from webwatch.pages import frames as framing
+    """One source that holds the page and what was fetched from its `frames`."""
+    parts = {url: Page(source, page.site, page.now) for url, source in frames.items()}
+    if page.rewritten:
+        from webwatch.pages.sources.sitemaps import merge_sitemaps
 
-    return framing.with_frames(page, frames)
+        return merge_sitemaps(page.source.url, [row for part in parts.values() for row in part.listing.rows])
+    from webwatch.pages.frames import merge_frames
+
+    return merge_frames(page, parts)

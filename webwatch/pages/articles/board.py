@@ -21,7 +21,13 @@ class BoardPost:
     """`title` is the heading's line, and `files` the lines that offer attachments."""
 
     def __init__(self, layout: Layout, title: int, facts: Facts, files: Collection[int]) -> None:
-        self.layout, self.lines, self.title, self.facts, self.files = layout, layout.lines, title, facts, files
+        self.layout, self.lines, self.title, self.facts, self.files = (
+            layout,
+            layout.lines,
+            title,
+            facts,
+            files,
+        )
         self.boxes = [box for box in layout.boxes if box.start > title]
         self.turns = {n for n in range(title + 1, len(self.lines)) if leads_back(self.lines[n])}
         dates = Totals(n in facts.dates or n in facts.posted for n in range(len(self.lines)))
@@ -38,18 +44,16 @@ class BoardPost:
 
     def body(self) -> list[int]:
         heart = self._heart()
-        return [
-            n
-            for n in range(self.title + 1, self.end)
-            if (heart and n in heart) or not (self.furniture[n] or self._is_trimming(n))
-        ]
+        return [n for n in range(self.title + 1, self.end) if (heart and n in heart) or self._is_content(n)]
 
     def own(self, offers: list[Offer]) -> list[Offer]:
         """The files of this post: those within it, and a list of attachments that follows it at once."""
         end, menus = self.end, self.layout.inside(box for box in self.boxes if box.roles & (MENU | COMMENTS))
         own = []
         for offer in offers:
-            near = offer.line < self.end or (offer.line <= end + 8 * offer.listed and not self.listed[offer.line])
+            near = offer.line < self.end or (
+                offer.line <= end + 8 * offer.listed and not self.listed[offer.line]
+            )
             if near and (offer.listed or not menus[offer.line]):
                 own.append(offer)
                 end = max(end, offer.line + 1)
@@ -57,24 +61,29 @@ class BoardPost:
 
     def _furniture(self) -> list[bool]:
         """For each line, whether it is a fact, a file, a button or something else that the board adds."""
-        total = Totals(map(_weight, self.lines))
-        marks = self.layout.inside(
-            box
-            for box in self.boxes
-            if box.roles & ASIDE or (box.roles & FILES and total[box] < 2 * _IMAGE and not self._shows(box))
-        )
+        marks = self.layout.inside(box for box in self.boxes if box.roles & ASIDE or self._lists_files(box))
         for n in range(self.title + 1, len(self.lines)):
             line = self.lines[n]
-            text = line.text or line.alt
-            named = len(text) < 20 and (labels.FILES.match(text) or (line.is_link and labels.TOOL.match(text)))
-            if named or self.listed[n] or n in self.files or n in self.facts.lines or n in self.turns:
-                marks[n] = True
-            if n - 1 in self.turns and line.is_link:
-                marks[n] = True
+            marks[n] = (
+                marks[n]
+                or self.listed[n]
+                or n in self.files
+                or n in self.facts.lines
+                or n in self.turns
+                or (n - 1 in self.turns and line.is_link)
+                or _is_label(line)
+            )
         return marks
 
-    def _shows(self, box: Box) -> bool:
-        return any(line.images and not line.controls for line in self.lines[box.start : box.end])
+    def _lists_files(self, box: Box) -> bool:
+        first = self.lines[box.start]
+        labelled = first.box.tag != "p" and len(first.text) < 12 and labels.FILES.match(first.text)
+        if not (box.roles & FILES or (labelled and box.tag in ("tr", "dl"))) or box.end - box.start > 200:
+            return False
+        others = [n for n in range(box.start, box.end) if n not in self.files and not self.lines[n].is_link]
+        return not any(
+            _weight(self.lines[n]) > _SLIGHT or labels.BODY.fullmatch(self.lines[n].text) for n in others
+        )
 
     def _is_field(self, box: Box) -> bool:
         """A few short lines such as a department or a deadline: content, but no sign of where the body is."""
@@ -85,23 +94,29 @@ class BoardPost:
             return len(lines) > 1 and not any(labels.BODY.fullmatch(line.text) for line in lines)
         return bool(box.roles & FACTS) and not any(line.box.roles & BODY for line in lines)
 
-    def _is_trimming(self, n: int) -> bool:
-        """An icon, the body's own label, or a bare date or number above the body."""
-        line = self.lines[n]
-        if not (line.text or line.images) or labels.BODY.fullmatch(line.text):
+    def _is_content(self, n: int) -> bool:
+        """Whether a line outside the heart is part of the body, as a field that gives a deadline is."""
+        line, seen, whole = self.lines[n], self.weight.before[n], self.weight.before[self.end]
+        if self.furniture[n]:
+            amid = seen >= _SLIGHT and whole - seen >= _SLIGHT
+            return amid and n in self.facts.lines and not {n, n - 1} & self.facts.counters
+        if self._is_value(n):
             return True
-        if line.is_link and line.text and not self._is_value(n):
-            return self.weight.before[n] >= _SLIGHT and self.weight.before[n] > 0.85 * self.weight.before[self.end]
-        above = self.weight.before[n] < _SLIGHT and n - self.title < 12
-        bare = n in self.facts.dates and not self._is_value(n)
-        return above and (bare or line.text.replace(",", "").strip("|ㅣ·/ ").isdecimal())
+        if seen >= _SLIGHT or n - self.title >= 12:
+            return not (line.is_link and line.text and seen > 0.85 * whole)
+        bare = line.text.replace(",", "").strip("|ㅣ·/ ").isdecimal() or n in self.facts.dates
+        return not (bare or (line.is_link and line.box.roles & FACTS))
 
     def _is_value(self, n: int) -> bool:
         return self.lines[n - 1].box.tag in ("th", "dt") and n - 1 != self.title
 
     def _end(self) -> int:
         """The first line past the post."""
-        closing = {box.start for box in self.boxes if box.roles & COMMENTS and box.end - box.start > 1}
+        closing = {
+            box.start
+            for box in self.boxes
+            if box.roles & COMMENTS and (box.end - box.start > 3 or self.weight.before[box.start] >= _SLIGHT)
+        }
         menus = {box.start for box in self.boxes if box.roles & MENU or box.tag == "address"}
         around = list(self.lines[self.title].box.outward())
         frame = next((box for box in around if self.weight[box] > 0), self.layout.root)
@@ -137,7 +152,9 @@ class BoardPost:
     def _amid_text(self, n: int) -> bool:
         """Whether a line is one more paragraph of the text before it."""
         box, before = self.lines[n].box, self.lines[n - 1].box
-        return bool(self.weights[n - 1]) and (box is before or (box.tag == "p" and box.parent is before.parent))
+        return bool(self.weights[n - 1]) and (
+            box is before or (box.tag == "p" and box.parent is before.parent)
+        )
 
     def _heart(self) -> Box | None:
         """The innermost box with nearly all of the body. Nothing in it is furniture, whatever it looks like."""
@@ -155,6 +172,22 @@ def leads_back(line: Line) -> bool:
     if labels.NEIGHBOUR.match(text):
         return "글" in text[:8] or line.is_link or line.box.tag in ("th", "dt")
     return line.is_link and len(text) < 30 and any(map(labels.BACK.match, (text, *text.split())))
+
+
+def _is_label(line: Line) -> bool:
+    """An icon, a tool's button, or the name of one of the post's parts."""
+    text, parent = line.text, line.box.parent
+    if not text or len(text) >= 20:
+        return not (text or line.images)
+    if line.is_link and (labels.TOOL.match(text) or labels.FACT.match(text)):
+        return True
+    hidden_heading = line.box.tag in ("h2", "h3") and parent and parent.roles & FACTS
+    return bool(
+        hidden_heading
+        or labels.BODY.fullmatch(text)
+        or (label := labels.FILES.match(text))
+        and label.end() > len(text) - 6
+    )
 
 
 def _is_list(box: Box, dates: Totals, titles: Totals) -> bool:

@@ -63,8 +63,10 @@ def _value_of(lines: list[Line], n: int) -> int | None:
     if cell.tag == "th" and row and row.end - row.start > 1 and lines[row.end - 1].box.tag == "th":
         table = next((box for box in row.outward() if box.tag == "table"), row)
         below = lines[row.end].box.parent if row.end < table.end else None
-        if below and below.end - below.start == row.end - row.start and not any(
-            line.is_link for line in lines[below.start : below.end]
+        if (
+            below
+            and below.end - below.start == row.end - row.start
+            and not any(line.is_link for line in lines[below.start : below.end])
         ):
             place = n + row.end - row.start
         elif lines[row.start + 1].box.tag == "th":

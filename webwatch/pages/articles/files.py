@@ -13,18 +13,22 @@ from webwatch.pages.articles.roles import FILES
 from webwatch.pages.markup import Markup
 from webwatch.pages.scripts import link_of
 
-_DOCUMENTS = "hwpx?|hwt|hml|pdf|docx?|xls[xmb]?|pptx?|ppsx?|od[tsp]|rtf|txt|csv|zip|7z|rar|egg|alz|gz|dwg|epub"
+_DOCUMENTS = (
+    "hwpx?|hwt|hml|pdf|docx?|xls[xmb]?|pptx?|ppsx?|od[tsp]|rtf|txt|csv|zip|7z|rar|egg|alz|gz|dwg|epub"
+)
 _MEDIA = "jpe?g|png|gif|bmp|tiff?|webp|ai|psd|mp[34]|wav|avi|wmv|mov|cell|show|xml|json|exe"
 _NAME = re.compile(rf".*\S\.(?:{_DOCUMENTS}|{_MEDIA})(?![a-z0-9.])", re.IGNORECASE)
 _DOCUMENT_PATH = re.compile(rf"\.(?:{_DOCUMENTS})$", re.IGNORECASE)
 _DOWNLOAD = re.compile(r"down(?!load[s/])|file_?(?:get|id|sn|no|seq)|getfile|attach|atch", re.IGNORECASE)
 _OTHER_USE = re.compile(
-    r"(?:미리|바로|문서) ?(?:보기|듣기)|뷰어|음성|점자|(?:전체|일괄|모두|압축).{0,6}(?:다운|받기|저장)"
+    r"(?:미리|바로|문서) ?(?:보기|듣기)|뷰어|음성|점자|(?:전체|일괄|모두|압축|선택).{0,6}(?:다운|받기|저장)"
     r"|preview|viewer|download all",
     re.IGNORECASE,
 )
 _VERB = re.compile(r"(?:첨부 ?)?(?:파일)? ?(?:다운로드|다운 ?받기|내려 ?받기|받기|download)", re.IGNORECASE)
-_LEAD = re.compile(r"^(?:(?:첨부 ?파일|파일명?) ?\d* ?[:：]|첨부 ?파일 |다운로드 ?[:：]?|[a-z]{3,4} (?:파일|문서) )\s*")
+_LEAD = re.compile(
+    r"^(?:(?:첨부 ?파일|파일명?) ?\d* ?[:：]|첨부 ?파일 |다운로드 ?[:：]?|[a-z]{3,4} (?:파일|문서) )\s*"
+)
 _SIZE = re.compile(r"\s*[(\[]\s*[\d.,]+ ?[kmg]?(?:b|bytes?)?\s*[)\]].*", re.IGNORECASE)
 _LONGEST = 400
 
@@ -64,8 +68,8 @@ def chosen_offers(nodes: list[LexborNode]) -> list[Offer]:
     offers = []
     for node in nodes:
         for control in node.css("a, button, [onclick]") or [node]:
-            named = name_of(control, True) or (control == node and (text_of(node) or "file", True))
-            if named:
+            if not _OTHER_USE.match(text := text_of(control)):
+                named = name_of(control, True) or (_SIZE.sub("", text) or "file", True)
                 offers.append(Offer(0, range(0), control, *named, True))
     return offers
 
@@ -142,5 +146,3 @@ def _name_beside(node: LexborNode) -> str:
 def _file_name(text: str) -> str:
     found = _NAME.match(text[:_LONGEST])
     return _LEAD.sub("", found[0]).strip() if found else ""
-
-

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import islice
 
 from webwatch.pages.articles import labels
 from webwatch.pages.articles.facts import Facts
-from webwatch.pages.articles.layout import Layout, Line
+from webwatch.pages.articles.layout import Layout, Line, Totals
 from webwatch.pages.articles.roles import ASIDE, BODY, TITLE
 
 _LONGEST = 300
@@ -37,6 +38,7 @@ def find_heading(layout: Layout, facts: Facts, declared: list[str], hint: str) -
     aside = layout.inside(
         box for box in layout.boxes if box.roles & ASIDE and box.end - box.start < 0.6 * len(lines)
     )
+    noted = Totals(n in facts.lines or (n in facts.dates and not facts.labelled) for n in range(len(lines)))
     menu: set[str] = set()
     best, top = None, 2.5
     for n, line in enumerate(lines):
@@ -44,17 +46,37 @@ def find_heading(layout: Layout, facts: Facts, declared: list[str], hint: str) -
         section = text in menu
         if line.linked and len(text) < 16:
             menu.add(text)
-        if not 2 <= len(text) <= _LONGEST or (n in facts.lines and n not in labelled and not _leads(text)):
+        if not 2 <= len(text) <= _LONGEST or (n in facts.lines and n not in labelled):
+            continue
+        if n not in labelled and (labels.TITLE.fullmatch(text) or labels.BODY.fullmatch(text)):
             continue
         plain = _plain(text)
         likeness = 0 if section else max((_share(plain, title) for title in known), default=0)
         hinted = bool(row) and _alike(plain, row)
-        near = nearness.get(n, 0)
-        score = _look(line) + near + min(len(text), 20) / 10 + (4 if near or not facts.labelled else 3) * likeness
+        look = _look(line)
+        near = nearness.get(n, 0) * (1 if look or likeness else 0.7)
+        score = look + near - 3 * (near > 0 and not likeness and _is_paragraph(line, noted))
+        score += min(len(text), 20) / 10 + (4 if near or not facts.labelled else 3) * likeness
         score += 6 * hinted + 6 * (n in labelled) - 3 * (section and not hinted) - 2 * (len(text) > 130)
-        score -= 2 * line.is_link + 2 * aside[n] + 3 * (n in facts.dates) + n / len(lines)
+        score -= (
+            2 * line.is_link
+            + 2 * aside[n]
+            + 3 * (n in facts.dates)
+            + 2 * (len(text) < 12 and not near)
+            + 1.5 * text.endswith("다.")
+            + n / len(lines)
+        )
         if score > top:
-            best, top = Heading(n, _bare(text), hinted, hinted or likeness > 0.6, n in labelled), score
+            best, top = (
+                Heading(
+                    n,
+                    _NEW.sub("", text),
+                    hinted,
+                    hinted or likeness > (0.25 if look >= 2.5 else 0.6),
+                    n in labelled,
+                ),
+                score,
+            )
     return best
 
 
@@ -68,7 +90,9 @@ def _labelled(lines: list[Line]) -> dict[int, str]:
         if label.end() < len(line.text):
             if re.search(r"[:：|]", label[0]) or line.bold:
                 found[n] = line.text[label.end() :]
-        elif not (value.box.tag == line.box.tag == "th" or value.is_link or labels.FACT.fullmatch(value.text)):
+        elif not (
+            value.box.tag == line.box.tag == "th" or value.is_link or labels.FACT.fullmatch(value.text)
+        ):
             found[n + 1] = value.text
     return found if len(found) <= 2 else {}
 
@@ -76,7 +100,7 @@ def _labelled(lines: list[Line]) -> dict[int, str]:
 def _nearness(facts: Facts) -> dict[int, float]:
     """By line: how closely a date or another fact about a post follows it, or else precedes it."""
     near: dict[int, float] = {}
-    for marks, weight in ((facts.dates, 3), (facts.labelled, 5)):
+    for marks, weight in ((facts.dates, 1.5 if facts.posted else 3), (facts.labelled, 5)):
         for n in marks:
             for distance in range(-3, _REACH):
                 value = weight * (0.75 ** max(distance - 1, 0) if distance >= 0 else 0.6**-distance)
@@ -91,7 +115,17 @@ def _look(line: Line) -> float:
             break
         tag = max(tag, _TAGS.get(box.tag, 0))
         named = max(named, 1.5 if box.roles & TITLE else 0)
-    return tag + named - (0.5 if line.box.roles & BODY and not named else 0)
+    return tag + named
+
+
+def _is_paragraph(line: Line, noted: Totals) -> bool:
+    """Whether a line is one of several in a box for text, with no fact about the post among them."""
+    for box in islice(line.box.outward(), 5):
+        if noted[box] or box.roles & TITLE:
+            return False
+        if box.roles & BODY and box.end - box.start > 1:
+            return True
+    return False
 
 
 def _plain(text: str) -> str:
@@ -111,14 +145,3 @@ def _alike(plain: str, row: str) -> bool:
         return len(row) >= 10 or len(plain) <= 2 * len(row) + 4
     matcher = SequenceMatcher(None, plain, row[:_LONGEST])
     return matcher.real_quick_ratio() > 0.8 and matcher.quick_ratio() > 0.8 and matcher.ratio() > 0.8
-
-
-def _leads(text: str) -> bool:
-    """Whether a title could stand before the facts in the same line."""
-    return len(_bare(text)) > 8 and _bare(text) != text and not labels.FACT.match(text)
-
-
-def _bare(text: str) -> str:
-    fact = labels.FACT_WITHIN.search(text)
-    cut = text[: fact.start()].rstrip(" |/([") if fact and fact.start() and ":" in fact[0] else text
-    return _NEW.sub("", cut)

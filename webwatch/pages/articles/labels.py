@@ -32,17 +32,24 @@ FACT = _label(f"{_AUTHOR}|{_POSTED}|{_CHANGED}|{_COUNTED}")
 FACT_WITHIN = re.compile(
     rf"(?<![가-힣a-z])(?:(?:{_POSTED}|{_COUNTED})[ :：]*\d|(?:{_AUTHOR}) ?[:：])", re.IGNORECASE
 )
+OPENS_FACT = re.compile(rf"\s*(?:{_POSTED}|{_COUNTED}|{_AUTHOR})\s*(?:[:：]|\d[\d\s,.:/-]*$)", re.IGNORECASE)
+BARE_DATE = re.compile(r"\s*[(\[|]?\s*\d{2,4}[-./]\d\d[-./]\d\d[\d\s.:)\]]*$")
 POSTED_WITHIN = re.compile(rf"(?<![가-힣a-z])(?:{_POSTED})[ :：]*(?=\d)", re.IGNORECASE)
 NEIGHBOUR = _label(
     _spaced(r"(?:이전|다음|윗|아랫|아래|앞|뒷) ?(?:글|게시글|게시물|기사)(?:이|은|보기)?")
     + r"|(?:이전|다음|prev|previous|next)(?: post| article)?\W*$"
 )
-BACK = _label(_spaced(r"(?:글|전체)? ?목록(?:으로|보기)?(?: ?(?:가기|이동|돌아가기))?|리스트|(?:back to )?list") + "$")
+BACK = _label(
+    _spaced(r"(?:글|전체)? ?목록(?:으로|보기)?(?: ?(?:가기|이동|돌아가기))?|리스트|(?:back to )?list") + "$"
+)
 AFTERWORD = re.compile(
     r"만족하[십셨시]|만족도 ?(?:조사|평가)$|^(?:전체 ?)?댓글 ?(?:목록|쓰기|작성|달기|리스트)|^등록된 댓글"
     r"|공공누리.*(?:이용|유형)|^(?:콘텐츠|컨텐츠|페이지|자료|정보) ?(?:관리|담당|제공) ?(?:담당|책임|부서|자)"
 )
-FOOTER = re.compile(r"copyright|all rights reserved|개인정보 ?(?:처리|취급|보호) ?방침|사업자 ?등록 ?번호", re.I)
+FOOTER = re.compile(
+    r"copyright|all rights reserved|개인정보 ?(?:처리|취급|보호) ?방침|사업자 ?등록 ?번호", re.I
+)
 TOOL = _label(
-    _spaced(r"(?:본문 ?)?(?:인쇄|프린트|공유|스크랩|신고|수정|삭제|답변|답글|글쓰기)(?:하기)?|print|share") + "$"
+    _spaced(r"(?:본문 ?)?(?:인쇄|프린트|공유|스크랩|신고|수정|삭제|답변|답글|글쓰기)(?:하기)?|print|share")
+    + "$"
 )

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from webwatch.pages.articles import labels
 from webwatch.pages.articles.roles import BODY, FILES, TITLE, roles_of
 
 _SILENT = frozenset(
@@ -68,10 +69,12 @@ class Line:
 class Layout:
     """`lines` and `boxes` are in the page's order.
 
-    The elements in `skipped` are left out, and those in `marked` are always boxes. Both hold `mem_id`s.
+    The elements in `skipped` leave only an empty line, and those in `marked` are always boxes. Both hold `mem_id`s.
     """
 
-    def __init__(self, dom: LexborHTMLParser, skipped: Collection[int] = (), marked: Collection[int] = ()) -> None:
+    def __init__(
+        self, dom: LexborHTMLParser, skipped: Collection[int] = (), marked: Collection[int] = ()
+    ) -> None:
         assert dom.root
         self.lines: list[Line] = []
         self.root = Box(dom.root, "html", 0, None, 0)
@@ -91,16 +94,28 @@ class Layout:
                     self._write(node.text_content or "", linked, bold)
                 elif tag == "br":
                     self._break(box)
-                elif tag in _SILENT or (skipped and node.mem_id in skipped):
+                elif tag in _SILENT:
                     continue
+                elif skipped and node.mem_id in skipped:
+                    self._line.alt += "…"
+                    if tag in _BLOCKS:
+                        self._break(box)
                 elif tag == "img":
                     self._draw(node)
                 else:
                     attributes = node.attributes
                     stack.append((node.iter(include_text=True), box, linked, bold))
                     roles = roles_of(tag, attributes)
-                    control = tag == "button" or "href" in attributes or "onclick" in attributes
-                    if tag in _BLOCKS or (roles and self._stands_apart(tag, roles)) or (marked and node.mem_id in marked):
+                    control = (
+                        tag == "button"
+                        or "href" in attributes
+                        or ("onclick" in attributes and _is_small(node))
+                    )
+                    if (
+                        tag in _BLOCKS
+                        or (roles and self._stands_apart(tag, roles))
+                        or (marked and node.mem_id in marked)
+                    ):
                         box = Box(node, tag, roles, box, 0)
                         self._break(box)
                         box.start = len(self.lines)
@@ -130,6 +145,9 @@ class Layout:
         elif text.isspace():
             line.text += " " if line.text else ""
         else:
+            if line.text and line.box.tag != "p" and _opens_fact(line, text):
+                self._break(line.box)
+                line = self._line
             line.bold = line.bold if line.text else bold
             line.text += text
             line.linked += len(" ".join(text.split())) if linked else 0
@@ -187,6 +205,18 @@ class Totals:
 
     def __getitem__(self, box: Box) -> float:
         return self.before[box.end] - self.before[box.start]
+
+
+def _opens_fact(line: Line, text: str) -> bool:
+    """Whether a text is a date or a counter that shares a title's cell."""
+    titled = line.bold or line.box.tag in ("th", "dt") or line.box.tag[0] == "h" or line.box.roles & TITLE
+    return bool(
+        labels.OPENS_FACT.match(text) or (titled and len(line.text) > 8 and labels.BARE_DATE.match(text))
+    )
+
+
+def _is_small(node: LexborNode) -> bool:
+    return sum(1 for _ in islice(node.traverse(), 30)) < 30 and len(node.text(strip=True)) < 300
 
 
 def text_of(node: LexborNode) -> str:

@@ -53,15 +53,25 @@ class Reader:
         heading = self.heading
         if self.chosen and (self._field("post_title") or not rival):
             return True
-        if not heading or (self.lines[heading.line].is_link and not heading.named):
+        if not heading:
+            return False
+        line = self.lines[heading.line]
+        if line.is_link and not heading.named and line.box.tag != "h1":
             return False
         noted = [n for n in self.facts.labelled if self._in_head(n)]
         if heading.hinted or (noted and (self._posted or self.facts.counters.intersection(noted))):
             return True
         if not rival and (heading.labelled or self._head_date) and self._is_on_board:
             return True
-        dated = self._head_date or (self._declared and heading.named)
+        article = metadata.is_article(self.markup)
+        dated = (self._head_date and (heading.named or article)) or (self._declared and article)
         return bool(dated) and self._size(self._story) > max(_STORY, rival)
+
+    def own_heading(self) -> set[int]:
+        """The `mem_id`s of the elements around the heading, if that is plainly the page's own and no row's."""
+        if not (self.heading and self.heading.named) or self.lines[self.top].is_link:
+            return set()
+        return {box.node.mem_id for box in self.lines[self.top].box.outward()}
 
     @cached_property
     def _post(self) -> BoardPost | None:
@@ -70,8 +80,11 @@ class Reader:
             return None
         korean = any("가" <= letter <= "힣" for letter in self.heading.text)
         listed = any(offer.listed for offer in self._offers)
-        if listed or (not self._declared and (korean or self.heading.labelled)) or self._size(self._story) < _STORY:
-            return BoardPost(self.layout, self.top, self.facts, {n for offer in self._offers for n in offer.lines})
+        news = self._declared or (metadata.is_article(self.markup) and not self._is_on_board)
+        if listed or (not news and (korean or self.heading.labelled)) or self._size(self._story) < _STORY:
+            return BoardPost(
+                self.layout, self.top, self.facts, {n for offer in self._offers for n in offer.lines}
+            )
         return None
 
     @cached_property
@@ -130,10 +143,16 @@ class Reader:
         """Whether a line is one of several paragraphs, as the date above a notice's signature is."""
         box = self.lines[n].box
         before = self.lines[max(self.top + 1, 0) : n]
-        return box.tag in ("p", "td", "div") and not box.roles and any(
-            line.box.tag == box.tag and line.box.parent is box.parent and self.top not in (box.parent or box)
-            and len(line.text) > 15
-            for line in before
+        return (
+            box.tag in ("p", "td", "div")
+            and not box.roles
+            and any(
+                line.box.tag == box.tag
+                and line.box.parent is box.parent
+                and self.top not in (box.parent or box)
+                and len(line.text) > 15
+                for line in before
+            )
         )
 
     @cached_property

@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict
+from itertools import islice
 
 from webwatch import urls
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
 from webwatch.pages.articles.roles import ASIDE, BODY, COMMENTS, FACTS, HIDDEN, MENU
 from webwatch.pages.markup import Markup
 
-_PARAGRAPHS = frozenset("p li ul ol blockquote h1 h2 h3 h4 h5 h6 pre dl dd dt figure tr tbody thead table".split())
+_PARAGRAPHS = frozenset(
+    "p li ul ol blockquote h1 h2 h3 h4 h5 h6 pre dl dd dt figure tr tbody thead table".split()
+)
 _INSETS = frozenset(("figure", "form", "header"))
 _SENTENCE = re.compile(r"[.!?。…:][\"'”’)]?$")
 _ADVERT = re.compile(r"\W*(?:advert\w*|anzeige|sponsored|광고|ad)\W*", re.IGNORECASE)
@@ -61,7 +64,7 @@ def find_content(layout: Layout) -> list[int]:
 
 def _prose(line: Line) -> float:
     """How much running text a line holds. A Korean syllable counts for two letters."""
-    if line.is_link:
+    if line.linked > 0.6 * len(line.text):
         return 0
     size = (len(line.text) + len(line.text.encode(errors="replace"))) / 2 - line.linked
     return size if size > _PARAGRAPH or _SENTENCE.search(line.text[-2:]) else size / 3
@@ -87,7 +90,7 @@ def _holders(layout: Layout) -> list[Box]:
     """For each line, the box whose paragraphs it is one of."""
     holder: dict[Box, Box] = {}
     for box in layout.boxes:
-        passes = box.tag in _PARAGRAPHS or box.end - box.start == 1
+        passes = (box.tag in _PARAGRAPHS or box.end - box.start == 1) and not box.roles & ASIDE
         holder[box] = holder[box.parent] if passes and box.parent else box
     return [holder[line.box] for line in layout.lines]
 
@@ -97,7 +100,12 @@ def _widen(best: Box, held: dict[Box, float], weight: Totals) -> Box:
     look = _look(best)
     parts = [box for box, size in held.items() if size and _look(box) == look]
     core = best
-    for depth, box in zip(range(8), best.outward(), strict=False):
+    wider = (
+        box
+        for box in best.outward()
+        if not box.parent or weight[box.parent] > weight[box] or box.tag == "article"
+    )
+    for depth, box in enumerate(islice(wider, 6)):
         alike = sum(weight[part] for part in parts if part.start in box and part.start not in core)
         own = held.get(box, 0) if box is not core else 0
         gain = weight[box] - weight[core]

@@ -1,13 +1,52 @@
 """The text of HWP, HWPX, PDF, DOCX and plain-text files."""
 
+import re
+
+from w3lib.encoding import html_to_unicode
+
 from webwatch.pages.markup import Unreadable
+
+MAX_BYTES = 64 * 2**20
+MAX_CHARACTERS = 2_000_000
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
+_SAMPLE = 4096
 
 
 def is_document(body: bytes) -> bool:
-    return body.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    """Whether it starts as a PDF, an HWP file or an archive such as HWPX and DOCX does."""
+    return (
+        body[:1024].lstrip().startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"HWP Document File"))
+    )
 
 
 def extract(body: bytes, name: str = "", type: str = "") -> str:
+    """A file's text, or its first `MAX_CHARACTERS`. Raises `Unreadable` with the reason. Safe in threads.
+
+    The content tells the format. The name and the media type serve only to explain a refusal.
+    """
+    if len(body) > MAX_BYTES:
+        raise Unreadable(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
     if is_document(body):
-        raise Unreadable("not a text file")
-    return body.decode(errors="replace")
+        from webwatch.pages.documents.workers import parse_apart
+
+        text = parse_apart(body)
+    else:
+        text = html_to_unicode(None, body, auto_detect_fun=_encoding)[1]
+        if len(_BINARY.findall(text, 0, _SAMPLE)) > min(len(text), _SAMPLE) // 50:
+            kind = name.rpartition(".")[2].upper() if "." in name else type or "such"
+            known = kind in ("HWP", "HWPX", "PDF", "DOCX", "TXT")
+            raise Unreadable(
+                f"it is not a {kind} file, or is encrypted"
+                if known
+                else f"text is not read from {kind} files"
+            )
+    lines = (" ".join(line.split()) for line in text[:MAX_CHARACTERS].replace("\0", "").splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def _encoding(body: bytes) -> str:
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        return "cp949"
+    return "utf-8"

@@ -1,0 +1,28 @@
+"""Whether a page that has lists is a post all the same."""
+
+from selectolax.lexbor import LexborNode
+
+from webwatch.pages.articles import metadata
+from webwatch.pages.articles.read import Reader
+from webwatch.pages.listing import Listing, PostList
+from webwatch.pages.markup import Markup
+
+
+def is_post_with_lists(markup: Markup, listing: Listing, hint: str) -> bool:
+    """Whether a post is left when the lists are taken away."""
+    lists = listing.lists
+    if not listing.is_board and (hint or metadata.is_article(markup)):
+        own = Reader(markup, hint).own_heading()
+        lists = [posts for posts in lists if not own.intersection(node.mem_id for node in posts.nodes)]
+    rest = Reader(markup, hint, without=(_with_heads(node) for posts in lists for node in posts.nodes))
+    return rest.is_post(rival=_size(lists[0]) if lists else 0)
+
+
+def _with_heads(row: LexborNode) -> LexborNode:
+    """A row's table, whose column heads would otherwise pass for the labels of a post."""
+    section = row.parent if row.tag == "tr" else None
+    return (section and section.parent) or row
+
+
+def _size(posts: PostList) -> int:
+    return sum(len(row.title.encode(errors="replace")) for row in posts.rows)

@@ -1,0 +1,55 @@
+"""Tells a page that scripts would fill from one that simply says little."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from webwatch.pages.articles import labels
+from webwatch.pages.articles.article import Article
+from webwatch.pages.markup import Markup
+
+_WAITING = re.compile(r"loading|please wait|javascript|로딩|불러오|잠시만|자바스크립트|\{\{", re.IGNORECASE)
+_LOADS = re.compile(r"ajax|\bfetch\s*\(|\.(?:load|getJSON|post|get)\s*\(|XMLHttpRequest|axios", re.IGNORECASE)
+_MOUNTS = "#app, #root, #__next, #__nuxt, app-root"
+_BOARDS = '[id*="board" i], [id*="bbs" i], [id*="notice" i], [id*="list" i], tbody[id]'
+_ASIDE = ":not(header *, nav *, footer *, aside *, select, input, form, button, a)"
+_SENTENCE, _PROSE = 50, 150
+
+
+def is_shell(markup: Markup, article: Article) -> bool:
+    """For a page with no rows, no post and no frames."""
+    dom = markup.dom
+    code = "\n".join(node.text() for node in dom.css("script:not([src])"))
+    loads = bool(_LOADS.search(code))
+    if not (loads or dom.css_first("script[src]")):
+        return False
+    lines = [line for line in article.text.splitlines() if not _WAITING.search(line)]
+    if not lines and not article.images and not dom.css_first("a[href]"):
+        return True
+    own = (line for line in lines if not (labels.AFTERWORD.search(line) or labels.FOOTER.search(line)))
+    if sum(len(line) for line in own if len(line) > _SENTENCE) > _PROSE:
+        return False
+    return (
+        any(map(_is_empty, dom.css(_MOUNTS)))
+        or any(_awaits_rows(table) for table in dom.css("table"))
+        or (
+            loads
+            and any(
+                _is_empty(node) and (node.id or "") in code for node in dom.css(f":is({_BOARDS}){_ASIDE}")
+            )
+        )
+    )
+
+
+def _is_empty(node: LexborNode) -> bool:
+    text = node.text(strip=True)
+    return (not text and not node.css_first("img")) or (len(text) < _SENTENCE and bool(_WAITING.search(text)))
+
+
+def _awaits_rows(table: LexborNode) -> bool:
+    heads = table.css("th")
+    return (
+        len(heads) >= 3
+        and any(labels.TITLE.match(head.text(strip=True)) for head in heads)
+        and all(map(_is_empty, table.css("td")))
+    )

@@ -1,0 +1,21 @@
+"""The text of a field that may hold HTML."""
+
+import re
+from html import unescape
+
+_SILENT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.IGNORECASE | re.DOTALL)
+_BREAK = re.compile(r"</?(?:p|div|br|li|tr|td|th|h\d|blockquote|pre)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
+_FORMATTING = re.compile(r"</?(?:a|b|br|em|font|i|img|p|span|strong|u)\b[^<>]*>", re.IGNORECASE)
+
+
+def body_text(value: str) -> str:
+    """One line for each block."""
+    text = unescape(_TAG.sub("", _BREAK.sub("\n", _SILENT.sub("", value))))
+    return "\n".join(" ".join(words) for line in text.splitlines() if (words := line.split()))
+
+
+def title_text(value: str) -> str:
+    """Only formatting is dropped: `<AI>` in a title is part of it."""
+    text = re.sub(r"&#?\w+;", lambda found: unescape(found[0]), _FORMATTING.sub("", value))
+    return " ".join(text.split())
