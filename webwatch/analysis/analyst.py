@@ -70,7 +70,7 @@ class Analyst:
     def remember(self, changes: Sequence[Change]) -> None:
         """Count newly stored changes into what has been collected."""
         firsts = list(filter(is_first, changes))
-        terms = [self._terms.pop(change.id, None) or list(map(key, change.keywords)) for change in firsts]
+        terms = [self._terms.pop(change.id, []) or list(map(key, change.keywords)) for change in firsts]
         collection.add(self.store, terms)
 
     def _fill(self, changes: Sequence[Change]) -> None:

@@ -26,7 +26,7 @@ def command(file: BinaryIO) -> None:
     with closing(connect(config)) as store:
         analyst = Analyst(store, config)
         for batch in batches(lines, BATCH):
-            texts, errors = [], []
+            texts, errors = [], list[dict[str, str]]()
             for line in batch:
                 try:
                     texts.append(line.texts())

@@ -11,7 +11,8 @@ from webwatch.language.keywords import candidates, keywords
 from webwatch.model.language import Relation
 
 _NAVIGATION = re.compile(
-    r"\W*(?:(?:이전|다음|처음|마지막|메인|목록|리스트|상세|자세히|본문|더|홈) ?(?:글|페이지|보기|가기|으?로)* ?"
+    r"\W*(?:(?:이전|다음|처음|마지막|메인|목록|리스트|상세|자세히|본문|더|홈)"
+    r" ?(?:글|페이지|보기|가기|으?로)* ?"
     r"|(?:read|more|next|prev|previous|back|top|here|home|list|page|view|skip to content) ?)+\W*",
     re.IGNORECASE,
 )
@@ -24,7 +25,7 @@ class LinkedPage(NamedTuple):
 
 
 def relations(pages: Mapping[str, LinkedPage], language: Language) -> list[Relation]:
-    """How the keywords of these pages relate, strongest first. A page counts once for each page it links to."""
+    """How the keywords of these pages relate, strongest first. A repeated link counts once."""
     words = page_keywords(pages, language)
     return _merged(
         (words[source], words[target], 1)

@@ -21,11 +21,13 @@ VERSION = 1
 MAX_FEATURES = 100_000
 MAX_WEIGHTS = 3_000_000
 """The rarest features are dropped past either limit, which keeps a model under 10 MB."""
-ROUNDS, EPOCHS = 4, 4
-CONFIDENT = 0.5
-"""The score at which an unlabelled text counts as an example."""
+ROUNDS, EPOCHS = 7, 4
+SMOOTHING = 1.5
+"""How much use of a feature it takes before its share among subjects is believed."""
 LESSON_WEIGHT = 5.0
+"""Of the support-vector machine against the likelihood ratios."""
 COST = 0.3
+"""The machine's least cost of a missed margin. It is higher while lessons are few, so that each one tells."""
 
 
 class Example(NamedTuple):
@@ -75,7 +77,7 @@ def train(examples: Iterable[Example], subjects: int) -> SubjectModel:
     lessons, unknown = np.flatnonzero(taught), np.array([columns is None for columns in given], bool)
     trust = 1 / (1 + labels[lessons].sum(axis=0) / 200)
     mentions = np.array(mentioned, np.float32).reshape(-1, subjects) * trust
-    weights, unplaced = _spread(matrix, labels.copy(), unknown, mentions)
+    weights, threshold = _spread(matrix, labels.copy(), unknown, mentions)
     weights += LESSON_WEIGHT * _margins(matrix, labels, lessons)
 
     names = list(vocabulary)
@@ -85,8 +87,7 @@ def train(examples: Iterable[Example], subjects: int) -> SubjectModel:
         rarity=rarity.astype("<f2").tobytes(),
         weights=weights.astype("<f2").tobytes(),
         trust=trust.tolist(),
-        # The more texts fit no subject, the more evidence it takes to give one.
-        threshold=0.3 + 0.4 * unplaced,
+        threshold=threshold,
     )
 
 
@@ -108,25 +109,32 @@ def _weighted(counted: _Matrix, most: int) -> tuple[_Matrix, NDArray[np.intp], F
 def _spread(
     matrix: _Matrix, labels: Floats, unknown: NDArray[np.bool_], mentions: Floats
 ) -> tuple[Floats, float]:
-    """Log likelihood ratios for each feature and subject, and the share of texts left with no subject."""
+    """Log likelihood ratios for each feature and subject, and the score that earns a subject."""
     everywhere = matrix.by_feature(np.ones((len(labels), 1), np.float32))
     weights = np.zeros((matrix.shape[1], labels.shape[1]), np.float32)
+    threshold = _threshold(0, 0)
     for _ in range(ROUNDS if unknown.any() else 1):
         scores = (mentions + matrix.by_text(weights))[unknown]
-        labels[unknown] = (scores == scores.max(axis=1, keepdims=True)) & (scores > CONFIDENT)
+        labels[unknown] = (scores == scores.max(axis=1, keepdims=True)) & (scores > threshold)
         within = matrix.by_feature(labels)
         # A subject with few texts is smoothed as if it had more, or any of their words would decide.
         share = (within.sum(axis=0) + 50) / (everywhere.sum() + 50)
-        ratio = (within + 0.5 * share) / (share * (everywhere + 0.5))
+        ratio = (within + SMOOTHING * share) / (share * (everywhere + SMOOTHING))
         weights = np.log(0.3 + 0.7 * ratio) * labels.any(axis=0)
-    return weights, float((np.count_nonzero(~labels.any(axis=1)) + 10) / (len(labels) + 20))
+        threshold = _threshold(int(np.count_nonzero(~labels.any(axis=1))), len(labels))
+    return weights, threshold
+
+
+def _threshold(unplaced: int, texts: int) -> float:
+    """The more texts fit no subject, the more evidence it takes to give one."""
+    return 0.05 + 0.7 * (unplaced + 50) / (texts + 100)
 
 
 def _margins(matrix: _Matrix, labels: Floats, lessons: NDArray[np.intp]) -> Floats:
     """One squared-hinge machine for each subject, all fitted at once by dual coordinate descent."""
     subjects = labels.shape[1]
     weights = np.zeros((matrix.shape[1], subjects), np.float32)
-    signs, labelled = 2 * labels - 1, labels.any(axis=1, keepdims=True)
+    signs, labelled = 2 * labels - 1, labels.max(axis=1, keepdims=True) > 0
     # A lesson's targets sum to nothing, so what all lessons share speaks for no subject.
     targets = np.where((labels == 0) & labelled, 1 / max(1, subjects - 1), 1).astype(np.float32)
     sizes = labels[lessons].sum(axis=0)

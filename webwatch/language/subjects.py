@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from webwatch.config.schema import Language
 from webwatch.language.document import OPENING, Document, content, key, keys
 from webwatch.language.text import normalise
-from webwatch.language.wordlists import COMMONPLACE
+from webwatch.language.wordlists import COMMONPLACE, SHORTHAND
 from webwatch.model.language import SubjectModel
 
 HEADLINE = 120
@@ -74,8 +74,9 @@ class Subjects:
             # A Korean title ends with what it is: a 지원사업 설명회 is an event.
             in_title[list(self._owners[word])] += 1.5 if word == last else 1
         for word, count in used.items():
-            in_body[list(self._owners[word])] += 0.2 * min(count, 3)
-        return 2 * np.sqrt(in_title) + np.minimum(in_body, 1.2)
+            in_body[list(self._owners[word])] += 0.15 * min(count, 3)
+        mentions: Floats = np.sqrt(in_title) + np.minimum(in_body, 0.75)
+        return mentions
 
 
 class Classifier:
@@ -95,13 +96,17 @@ class Classifier:
         best, *others = np.argsort(-scores, kind="stable")[:MOST]
         if scores[best] <= self.model.threshold:
             return []
-        close = [column for column in others if scores[column] >= max(2, 0.8 * scores[best])]
+        close = [column for column in others if scores[column] >= max(1, 0.8 * scores[best])]
         return [self.subjects.names[column] for column in (best, *close)]
 
 
 def _pieces(document: Document, end: int = OPENING) -> list[tuple[int, str]]:
     """The smallest units of the text, so that a word is found within a compound but not across syllables."""
-    return [(m.start, key(piece)) for m in document.between(0, end) for piece in m.parts or (m.text,)]
+    return [
+        (morpheme.start, SHORTHAND.get(piece) or key(piece))
+        for morpheme in document.between(0, end)
+        for piece in morpheme.parts or (morpheme.text,)
+    ]
 
 
 def _features(document: Document, start: int, end: int) -> list[str]:

@@ -101,6 +101,15 @@ SUBJECTS = {
 }
 """The subjects that apply when the configuration names none. Spaces within a word do not matter."""
 
+SHORTHAND = dict(
+    zip(
+        "美中日北英獨佛伊靑檢警與野",
+        "미국 중국 일본 북한 영국 독일 프랑스 이탈리아 청와대 검찰 경찰 여당 야당".split(),  # noqa: SIM905
+        strict=True,
+    )
+)
+"""What a Chinese character on its own stands for in a Korean headline."""
+
 FIELDS = {
     "when": "(?:접수|신청|모집|공모|공고|제출|입찰|등록|응모).{0,3}(?:기간|일시|일정)"
     "|접수|신청|마감일?시?|기한|deadline|closingdate",
