@@ -1,0 +1,1 @@
+"""The web page, the API, the feeds and the metrics that `webwatch serve` offers."""

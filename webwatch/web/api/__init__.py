@@ -1,0 +1,1 @@
+"""The JSON API. Each module of routes has a `router`."""

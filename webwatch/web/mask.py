@@ -1,0 +1,53 @@
+"""Keeps the configuration's secrets out of whatever is shown, wherever they turn up."""
+
+import re
+from typing import Any
+from urllib.parse import quote, unquote
+
+from msgspec import Struct, structs
+
+from webwatch.config.credentials import literals
+from webwatch.config.schema import Config
+from webwatch.config.secrets import conceal
+from webwatch.pages.tree import Branch
+
+HIDDEN = "•••"
+MIN_HIDDEN = 6
+"""A shorter value would be found all over ordinary text, so it is hidden only as an address's parameter."""
+
+_LOGIN = r"(?<=://)[^\s/?#]+(?=@)"
+_HANDLES = {"id", "page", "site", "kind", "next", "detected", "time", "selector"}
+"""Fields that we made, and that clients hand back."""
+
+
+class Mask:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        # Whoever sees a page knows its password, which may well be an ordinary word.
+        found = literals(config) - {config.serve.password}
+        spellings = {spelt for secret in found for spelt in (secret, quote(secret, ""), unquote(secret))}
+        self._secrets = sorted(spellings, key=len, reverse=True)
+
+    def __call__(self, text: str) -> str:
+        text = conceal(text, self.config)
+        for secret in filter(text.__contains__, self._secrets):
+            pattern = (
+                re.escape(secret) if len(secret) >= MIN_HIDDEN else rf"(?<==){re.escape(secret)}(?![^&#\s])"
+            )
+            text = re.sub(pattern, HIDDEN, text)
+        return re.sub(_LOGIN, HIDDEN, text) if "@" in text else text
+
+    def within(self, value: Any) -> Any:
+        """A copy of a record, or of data for JSON, with each text masked."""
+        match value:
+            case str():
+                return self(value)
+            case list() | tuple():
+                return [self.within(item) for item in value]
+            case dict():
+                return {key: item if key in _HANDLES else self.within(item) for key, item in value.items()}
+            case Struct():
+                return type(value)(**self.within(structs.asdict(value)))
+            case Branch():
+                return self.within(vars(value))
+        return value

@@ -1,0 +1,87 @@
+"""The inbox, its read marks, and what was muted."""
+
+from itertools import groupby
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Response
+
+from webwatch.analysis import subjects
+from webwatch.model.base import timestamp
+from webwatch.model.state import SiteState
+from webwatch.report.muted import muted_pages
+from webwatch.store import queries
+from webwatch.web.views.adding import welcome
+from webwatch.web.visit import Current, Visit
+
+PAGE = 40
+SAMPLE = 8
+
+router = APIRouter()
+
+
+@router.get("/")
+def inbox(
+    visit: Current,
+    show: Literal["", "unread", "earlier"] = "",
+    site: str = "",
+    subject: str = "",
+    cursor: str = "",
+) -> Response:
+    found = list(
+        queries.changes(
+            visit.store,
+            site=site,
+            subject=subject,
+            kind="baseline" if show == "earlier" else None,
+            unread=show == "unread",
+            cursor=cursor,
+            limit=PAGE + 1,
+        )
+    )
+    untouched = not (found or show or site or subject or cursor)
+    if untouched and not visit.config.sites:
+        return welcome(visit)
+    shown = found[:PAGE]
+    days = groupby(shown, lambda change: visit.say.local(change.detected).date())
+    return visit.page(
+        "inbox.html",
+        days=[(day, list(changes)) for day, changes in days],
+        older=queries.cursor_after(shown[-1]) if found[PAGE:] else "",
+        show=show,
+        site=site,
+        subject=subject,
+        cursor=cursor,
+        subjects=subjects.names(visit.config),
+        now=timestamp(visit.now),
+        start=_start(visit) if untouched else None,
+    )
+
+
+@router.get("/muted")
+def muted(visit: Current, site: str = "") -> Response:
+    pages = list(muted_pages(visit.store, site=site, limit=PAGE))
+    return visit.page("muted.html", pages=pages, site=site, subject="", show="muted")
+
+
+@router.post("/read")
+def read_all(
+    visit: Current,
+    before: Annotated[str, Form()],
+    site: Annotated[str, Form()] = "",
+    subject: Annotated[str, Form()] = "",
+) -> Response:
+    """What has come since the page was drawn stays unread."""
+    unread = queries.changes(visit.store, site=site, subject=subject, unread=True, before=before)
+    ids = [change.id for change in unread]
+    queries.mark_read(visit.store, ids)
+    return visit.back("read", len(ids))
+
+
+def _start(visit: Visit) -> dict[str, Any]:
+    """Until something changes: how far the first checks have got, and what they found."""
+    states = visit.store.get(SiteState, list(visit.config.sites)).values()
+    return {
+        "checked": sum(bool(state.checked) for state in states),
+        "failing": sum(bool(state.error) for state in states),
+        "posts": list(queries.changes(visit.store, kind="baseline", limit=SAMPLE)),
+    }
