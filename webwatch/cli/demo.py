@@ -36,7 +36,8 @@ def command(serve: bool, port: int | None) -> None:
             config, "Now three posts appear, a deadline is extended, and every view counter moves.", "crawl"
         )
         _step(config, "That is all the news.", "changes")
-        _step(config, "The counters were noticed, and kept quiet.", "changes", "--muted", "--limit", "2")
+        muted = ("changes", "--muted", "--site", "공지사항", "--limit", "2")
+        _step(config, "The counters were noticed, and kept quiet.", *muted)
         _step(
             config,
             "Everything can be searched. This word is only inside an attachment.",
