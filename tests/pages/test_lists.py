@@ -195,6 +195,12 @@ def test_a_word_marked_by_a_search_stays_in_its_title():
     assert [row.title for row in read(marked).rows] == TITLES
 
 
+@pytest.mark.parametrize("title", ["공지", "2026-03-02", "Download guide"])
+def test_a_title_that_looks_like_a_badge_or_a_date_is_still_the_title(title):
+    row = read(board(TABLE).replace(TITLES[1], title)).rows[1]
+    assert (row.title, row.published, row.pinned) == (title, "2026-03-14", False)
+
+
 def test_a_period_is_not_the_posting_date():
     rows = read(board(TABLE.replace("{day}", "{day} ~ 2026-04-01"))).rows
     assert [row.published for row in rows] == [None] * 6
@@ -254,6 +260,7 @@ NOT_LISTS = {
         <tr><th>첨부<td><a href="down.do?id=3">공고문.hwp</a> 2026-03-01</table>{PROSE * 2}
         <ul><li><b>이전글</b><a href="view.do?id=1">{TITLES[4]}</a><span>2026-02-01</span>
         <li><b>다음글</b><a href="view.do?id=3">{TITLES[5]}</a><span>2026-03-02</span></ul>""",
+    "search box": "<div style='display: none'><ul><li>검색 결과가 없습니다.</ul></div>" + PROSE,
     "calendar": "<table><tr><th>일<th>월<tr>§<td><a href='day.do?d={day}'>{no}</a>§</table>",
     "archive": PROSE + "<ul>§<li><a href='/2025/0{n}/'>2025년 {n}월</a> (3)§</ul>",
 }  # fmt: skip

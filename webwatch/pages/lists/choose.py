@@ -113,17 +113,21 @@ def _of_one_row(
         if branch.own is None or branch.own.order in taken or branch.own.text.isdigit():
             continue
         for row in _rows_around(branch, regions):
-            siblings = row.parent.children[:4] if row.parent else []
-            if any(each is not row and each.best.shape == row.best.shape for each in siblings):
+            if _has_like_sibling(row):
                 break
             if regions.is_watched(row.node) and (one := read_run(markup, [row], regions.of(row.node))):
                 return [one]
     return []
 
 
+def _has_like_sibling(row: Branch) -> bool:
+    siblings = [each for each in (row.parent.children[:4] if row.parent else []) if each is not row]
+    return any((each.node.tag, each.best.shape) == (row.node.tag, row.best.shape) for each in siblings)
+
+
 def _rows_around(link: Branch, regions: Regions) -> Iterator[Branch]:
     """The element that would be a link's row: the nearest `tr` or `li`, else the nearest with a date."""
-    around = [each for each in (link, *link.ancestors(5)) if each.best is link.own and len(each.children) < 8]
+    around = [each for each in (link, *link.ancestors(5)) if each.best is link.own and each.size <= 20]
     rows = [each for each in around if each.node.tag in ("tr", "li")][:1]
     if rows and rows[0].node.tag == "tr":
         yield rows[0]

@@ -23,7 +23,7 @@ def read_lists(markup: Markup) -> Listing:
     )
     lists = [posts for candidate in found if (posts := make_rows(markup, candidate, found[0])).rows]
     if not lists:
-        return Listing(says_empty=says_empty(markup))
+        return Listing(says_empty=says_empty(markup, regions))
     _repeat_first_showing(lists)
     return Listing(lists, next_page(markup, clicks, found[0].entries), is_board=found[0].is_board)
 

@@ -56,14 +56,16 @@ def page_numbers(clicks: list[Click], entries: list[Entry]) -> dict[int, Click]:
                 numbers[number] = click
             elif numbers and click.weight > 20:
                 break
-        ordered = sorted(numbers)
-        if (
-            ordered
-            and (ordered[0] <= 2 or (len(ordered) > 1 and ordered[1] - ordered[0] <= 2) or ordered[0] % 5 < 3)
-            and not 1990 < ordered[0] < 2100
-        ):
+        if _look_like_pages(sorted(numbers)):
             return numbers
     return {}
+
+
+def _look_like_pages(numbers: list[int]) -> bool:
+    """Not years, and not the choices of how many rows a page shows."""
+    if not numbers or 1990 < numbers[0] < 2100:
+        return False
+    return numbers[0] <= 2 or (numbers[0] % 5 == 1 if len(numbers) == 1 else numbers[1] - numbers[0] <= 2)
 
 
 def _span(entries: list[Entry]) -> tuple[int, int]:

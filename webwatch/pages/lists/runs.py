@@ -127,6 +127,8 @@ def _rest(row: LexborNode, starts: set[int]) -> list[LexborNode]:
     rest: list[LexborNode] = []
     after = row.next if row.tag in ("tr", "dt", "h2", "h3", "h4", "a") else None
     while after and after.mem_id not in starts and after.tag not in ("br", "a"):
+        if row.tag == "a" and after.is_element_node and after.css_first("a"):
+            break
         if after.is_element_node or (after.text_content or "").strip():
             rest.append(after)
         after = after.next if len(rest) < (1 if row.tag == "tr" else 3) else None

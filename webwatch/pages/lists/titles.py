@@ -16,8 +16,8 @@ _MARK = re.compile(
 _NO_WORDS = re.compile(r"(?:\D{0,6}\d{2,4}[-./]\d\d?[-./]\d\d?)?[\W\d]*")
 _DATE_PART = re.compile(r"\W*\d{2,4}[-./]\d\d[-./]\d\d[\W\d]*")
 _INVITATION = re.compile(
-    r"\W*(?:(?:자세히|상세|더|내용|본문|원문) ?보기|바로 ?가기|보기|다운로드|(?:read|view|learn) more|more|view"
-    r"|details?|download)\W*",
+    r"\W*(?:(?:자세히|상세|더|내용|본문|원문) ?보기|바로 ?가기|보기|다운로드"
+    r"|(?:read|view|learn) more|more|view|details?|download)\W*",
     re.IGNORECASE,
 )
 _CUT = re.compile(r" ?(?:\.{2,}|…|⋯|·{3})$")
@@ -29,6 +29,9 @@ _HINT = re.compile(
 
 def title_line(lines: list[Line], column: int | None) -> Line | None:
     """The line that holds the title: in the link if the link has words of its own, else in the row."""
+    own = [line for line in lines if line.linked]
+    if len(own) == 1 and column in (None, own[0].cell) and not _is_button(own[0].text):
+        return own[0]
     worded = [line for line in lines if not _is_filler(line.text)]
     plain = [line for line in worded if line.role in ("", "title", "summary")]
     in_column = [line for line in plain if line.cell == column]
@@ -36,7 +39,7 @@ def title_line(lines: list[Line], column: int | None) -> Line | None:
     choices = [line for line in in_column if line.linked] or in_column or linked
     choices = choices or [line for line in worded if line.linked] or plain or worded
     if not choices:
-        return next((line for line in lines if line.linked), None)
+        return own[0] if own else None
     if titled := [line for line in choices if line.role == "title"]:
         choices = titled
     choices = [line for line in choices if line.role != "summary"] or choices
@@ -73,6 +76,10 @@ def whole_title(line: Line, lines: list[Line], link: LexborNode | None) -> str:
         if stem in text and not _CUT.search(text) and len(text) > len(stem):
             return text[text.index(stem) :]
     return title
+
+
+def _is_button(text: str) -> bool:
+    return not re.search(r"[^\W\d].|\d[-.]\d", text) or bool(_INVITATION.fullmatch(text))
 
 
 def _is_filler(text: str) -> bool:
