@@ -4,7 +4,7 @@
 
 Sites change at random, at rates spread evenly on a log scale from once a quarter to 20 times a day. In the
 office workload four sites in five make 95% of their changes on weekdays from 09:00 to 18:00. Every policy
-keeps between 5 minutes and 4 hours, starts knowing nothing, and is measured after it has had some weeks to learn.
+keeps between 5 minutes and 4 hours, starts knowing nothing, and learns for four weeks before it is measured.
 """
 
 import argparse

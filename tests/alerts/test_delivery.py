@@ -87,12 +87,12 @@ def test_a_sender_killed_in_the_middle_of_a_message_loses_nothing(project, sqlit
 def test_a_slow_channel_holds_up_neither_another_nor_the_crawl(sqlite_store, servers, monkeypatch):
     monkeypatch.setattr(delivery, "PATIENCE", 1)
     monkeypatch.setattr(delivery, "LAST_MESSAGE", 0.1)
-    slow, quick = Hook(servers(), delay=60), Hook(servers())
+    slow, quick = Hook(servers(), delay=2.5), Hook(servers())
     config = rules(mine={"to": [slow.address, quick.address]})
     found(sqlite_store, config, change(1))
     deliver(sqlite_store, config)
-    until(lambda: quick.messages)
-    assert [notice.attempts for notice in sqlite_store.scan(Notice, {"state": "waiting"})] in ([0], [0, 0])
+    assert until(lambda: quick.messages) and not slow.messages
+    until(lambda: not backlog(sqlite_store))
 
 
 def test_a_receiver_with_a_limit_of_its_own_gets_smaller_messages(sqlite_store, server):
@@ -213,7 +213,8 @@ def test_a_channel_from_the_web_cannot_use_this_machine(address):
 def test_apprise_is_not_loaded_when_nothing_is_waiting(project):
     project.configure(alerts={"mine": {"to": "json://unused.invalid"}})
     code = (
-        "import sys; from webwatch.cli import main; main(['alerts', 'waiting', '--send'], standalone_mode=False);"
+        "import sys; from webwatch.cli import main;"
+        "main(['alerts', 'waiting', '--send'], standalone_mode=False);"
         "assert 'apprise' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], cwd=project.path, env=project.env, check=True)

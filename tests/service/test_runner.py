@@ -1,6 +1,7 @@
 """The service with real crawls: in child processes, and on Scrapyd nodes."""
 
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -9,9 +10,10 @@ from time import time
 
 import pytest
 
-from tests.alerts.kit import Hook, until
+from tests.alerts.kit import Hook, change, found, until
 from tests.scrapyd import copy_checkout, running_scrapyd
 from tests.stores import free_port
+from webwatch.alerts.backlog import backlog
 from webwatch.config.schema import Cluster
 from webwatch.model.base import Body
 from webwatch.model.schedule import Lease, Plan
@@ -25,7 +27,7 @@ from webwatch.store import bodies
 
 
 def page(deadline):
-    return f"<html><title>공고</title><body><main><p>반도체 사업의 접수는 {deadline}까지입니다.</p></main></body></html>"
+    return f"<title>공고</title><main><p>반도체 사업의 접수는 {deadline}까지입니다.</p></main>"
 
 
 class Hanging:
@@ -87,12 +89,22 @@ def test_it_follows_edits_outlives_a_broken_one_and_sends_alerts(project, sqlite
     assert all(run.finished for run in sqlite_store.scan(Run))
 
 
+def test_waiting_alerts_go_as_soon_as_their_address_is_corrected(project, sqlite_store, server, monkeypatch):
+    monkeypatch.setattr("webwatch.alerts.sending.BACK_OFF", (3600,))
+    project.configure(alerts={"mine": {"to": "jsn://mistyped.invalid"}})
+    with serving(sqlite_store, project) as service:
+        found(sqlite_store, service.config, change(1))
+        until(lambda: backlog(sqlite_store)["mine"].error)
+        project.configure(alerts={"mine": {"to": (hook := Hook(server)).address}})
+        until(lambda: change(1).url in hook.text)
+
+
 def test_children_end_when_the_service_is_killed(project, server):
     project.configure(sites={"stuck": {"url": server.serve("/", hanging := Hanging())}})
-    with project.start("serve", "--port", free_port(), stderr=subprocess.DEVNULL) as service:
-        asked = hanging.asked.wait(60)
+    with project.start("serve", "--port", 0, stderr=subprocess.DEVNULL) as service:
+        until(lambda: hanging.asked.is_set() or service.poll() is not None)
         service.kill()
-    assert asked and hanging.dropped.wait(10)
+    assert hanging.asked.is_set() and hanging.dropped.wait(10)
     assert not list(project.path.glob(".webwatch-*"))
 
 
@@ -112,16 +124,15 @@ def test_scrapyd_nodes_share_the_work_and_get_edits_without_a_deploy(
     sites = {f"s{n}": {"url": server.serve("/", page("3일"))} for n, server in enumerate(pages)}
     with ExitStack() as stack:
         checkout, env = copy_checkout(tmp_path / "checkout"), project.env | {"MONGO_URI": mongo_uri}
-        first, second = (
-            stack.enter_context(running_scrapyd(tmp_path / name, env, ("watch", "node-s3cret")))
-            for name in "ab"
-        )
+        auth = ("watch", "node-s3cret")
+        first = stack.enter_context(running_scrapyd(tmp_path / "first", env, auth))
         with pytest.raises(LaunchError, match="username and password"):
             Scrapyd(mongo_store, Cluster(), first.url).probe()
         with pytest.raises(LaunchError, match="not deployed"):
             Scrapyd(mongo_store, Cluster(), first.url.replace("//", "//watch:node-s3cret@")).probe()
         first.deploy(checkout)
-        second.deploy(checkout)
+        shutil.copytree(first.folder / "eggs", tmp_path / "second" / "eggs")
+        second = stack.enter_context(running_scrapyd(tmp_path / "second", env, auth))
 
         addresses = [f"http://127.0.0.1:{free_port()}", first.url, second.url]
         cluster = {"nodes": addresses, "username": "watch", "password": "${NODE_PASSWORD}"}

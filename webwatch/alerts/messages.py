@@ -16,6 +16,8 @@ Markup = Literal["text", "html", "markdown"]
 ENTRY_LENGTH = 1800
 """Of one entry, however much its channel takes, unless its link alone is longer."""
 
+_LINE_BREAK = {"text": "\n", "html": "<br>", "markdown": "  \n"}
+_GAP = {"text": "\n\n", "html": "<br><br>", "markdown": "\n\n"}
 _MENTION = re.compile(r"(?<!\w)@(?=\S)|@(?=everyone|here)|<(?=[@!#]|\w+://|users/|at )", re.ASCII)
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>~|#&]|^[-+=]|(?<=^\d)[.)]")
 _UNSAFE_IN_LINK = re.compile(r"[\x00-\x20<>\"`|]|@(?=everyone|here)|(?<=\])\(")
@@ -30,7 +32,7 @@ def compose(entries: Sequence[Entry], markup: Markup) -> Message:
     """One message for them all. Its title is plain text."""
     more = f" (+{len(entries) - 1})" if len(entries) > 1 else ""
     title = _inert(clip(entries[0].heading, 120)) + more
-    return Message(title, "\n\n".join(_render(entry, markup) for entry in entries))
+    return Message(title, _GAP[markup].join(_render(entry, markup) for entry in entries))
 
 
 def first_group(entries: Sequence[Entry], markup: Markup, fits: Callable[[str], bool]) -> list[Entry]:
@@ -42,7 +44,7 @@ def first_group(entries: Sequence[Entry], markup: Markup, fits: Callable[[str], 
             text = _render(version, markup)
             if len(text) <= ENTRY_LENGTH + len(entry.url) and fits(text):
                 break
-        body = f"{body}\n\n{text}" if group else text
+        body = body + _GAP[markup] + text if group else text
         if group and not fits(body):
             break
         group.append(version)
@@ -68,9 +70,7 @@ def _render(entry: Entry, markup: Markup) -> str:
         *(f"{_text(line.text, markup)} {_link(line.url, markup)}".rstrip() for line in entry.details),
         _text(f"{entry.site} · id {entry.id}".removeprefix(" · "), markup),
     ]
-    if markup == "html":
-        return "<p>" + "<br>".join(filter(None, lines)) + "</p>"
-    return ("  \n" if markup == "markdown" else "\n").join(filter(None, lines))
+    return _LINE_BREAK[markup].join(filter(None, lines))
 
 
 def _inert(text: str) -> str:

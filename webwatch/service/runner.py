@@ -72,10 +72,11 @@ class Service:
 
     def _deliver(self) -> float:
         self._file.refresh()
-        if (config := self.config) is not self._applied:
+        config = self.config
+        if edited := config is not self._applied:
             self._applied = config
             self._apply(config)
-        self._courier.dispatch(config)
+        self._courier.dispatch(config, eager=edited)  # The edit may be what a failing rule needed.
         return TICK
 
     def _apply(self, config: Config) -> None:
