@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,39 +27,26 @@ def command(serve: bool, port: int | None) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with TemporaryDirectory(prefix="webwatch-demo-") as folder, SampleServer() as site:
         config = Path(folder, FILE_NAME)
-        pages = {"공지사항": BOARD, "보도자료": NEWS}
-        edit.add_sites(
-            config, [{"name": name, "url": site.origin + path, "delay": 0} for name, path in pages.items()]
-        )
-        _step(config, f"A sample notice board and newsroom are at {site.origin}{BOARD}", "crawl")
+        step = partial(_step, config)
+        pages = {"공지사항": site.origin + BOARD, "보도자료": site.origin + NEWS}
+        edit.add_sites(config, [{"name": name, "url": url, "delay": 0} for name, url in pages.items()])
+        step(f"A sample notice board and newsroom are at {site.origin}{BOARD}", "crawl")
         site.change()
-        _step(
-            config, "Now three posts appear, a deadline is extended, and every view counter moves.", "crawl"
-        )
-        _step(config, "That is all the news.", "changes")
-        muted = ("changes", "--muted", "--site", "공지사항", "--limit", "2")
-        _step(config, "The counters were noticed, and kept quiet.", *muted)
-        _step(
-            config,
-            "Everything can be searched. This word is only inside an attachment.",
-            "search",
-            "자율주행",
-        )
+        step("Now three posts appear, a deadline is extended, and every view counter moves.", "crawl")
+        step("That is all the news.", "changes")
+        step("The counters were noticed, and kept quiet.", "changes --muted --site 공지사항 --limit 2")
+        step("Everything can be searched. This word is only inside an attachment.", "search 자율주행")
         if serve or port is not None:
-            _step(
-                config,
-                "The same, in your browser.",
-                "serve",
-                *(() if port is None else ("--port", str(port))),
-            )
+            step("The same, in your browser.", "serve" if port is None else f"serve --port {port}")
         else:
             click.echo("\nWatch a site of your own with `webwatch add URL`, then `webwatch crawl`.")
             click.echo("See this one in your browser with `webwatch demo --serve`.")
 
 
-def _step(config: Path, story: str, *words: str) -> None:
+def _step(config: Path, story: str, line: str) -> None:
+    words = line.split()
     click.secho(f"\n{story}", bold=True)
-    click.secho(f"$ webwatch {' '.join(words)}\n", fg="magenta")
+    click.secho(f"$ webwatch {line}\n", fg="magenta")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(_OWN_SETTINGS)}
     environment |= {"WEBWATCH_CONFIG": str(config), "no_proxy": "127.0.0.1"}
     with subprocess.Popen(
