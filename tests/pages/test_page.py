@@ -1,5 +1,7 @@
 """A page's tree, links and frames, and empty shells."""
 
+# ruff: noqa: E501  (samples of markup)
+
 import random
 import subprocess
 import sys
@@ -113,7 +115,7 @@ def test_frames_are_merged_with_their_links_still_right(html):
     before = page.dom.html
     whole = Page(with_frames(page, frames), Site(), NOW)
     assert whole.anchors == [Anchor(f"{HOST}/a/home", "홈"), Anchor(f"{HOST}/bbs/list?q=%C7%D1", "찾기")]
-    assert [(row.title, row.url) for row in whole.listing.rows][0] == (
+    assert next((row.title, row.url) for row in whole.listing.rows) == (
         "똠 사업 3차 공고",
         f"{HOST}/bbs/view?id=3",
     )
@@ -150,10 +152,10 @@ def test_a_shell_is_told_from_a_page_that_says_little(html, shell):
 def test_any_tag_soup_is_read():
     parts = """<div> </div> <table> <tr> <th> <td> <dl> <dt> <dd> <h1> </h1> <p> <pre> <br> <li> <frameset> <span_class=date>
         </span> <a_href=/f.hwp> <a_href> </a> <img_src=/p.png> <div_class=file> <div_class=comments> <button> <svg> 제목
-        작성일 조회 17 2026-03-02 목록 이전글 첨부파일 내용 공고문.hwp 다운로드 사업을_다음과_같이_공고합니다. Copyright""".split()
+        작성일 조회 17 2026-03-02 목록 이전글 첨부파일 내용 공고문.hwp 다운로드 사업을_다음과_같이_공고합니다. Copyright"""
     chance = random.Random(3)
     for _ in range(500):
-        html = " ".join(chance.choices(parts, k=chance.randrange(40))).replace("_", " ")
+        html = " ".join(chance.choices(parts.split(), k=chance.randrange(40))).replace("_", " ")
         page = Page(source(html), Site(), NOW, chance.choice(["", "사업을 다음과 같이"]))
         assert page.kind in ("list", "post", "page") and not page.is_shell and not page.frames
         held = "".join("".join(node.text() for node in page.article.nodes).split())

@@ -1,5 +1,7 @@
 """Posts as the common kinds of board lay them out."""
 
+# ruff: noqa: E501  (samples of markup)
+
 import random
 from datetime import UTC, datetime
 
@@ -286,3 +288,53 @@ def test_reading_leaves_the_tree_as_it_was():
     before = page.dom.html
     assert page.kind and page.article and page.anchors and not page.frames and not page.is_shell
     assert page.dom.html == before
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_words_that_end_a_page_do_not_end_a_body(board):
+    lines = [
+        "개인정보 처리방침 개정을 알립니다",
+        "2026년 고객 만족도 조사",
+        "서비스에 만족하십니까?",
+        "제출 서류 목록",
+        "다음 글은 전년도 수상작입니다",
+        "Copyright 표기 방법",
+        "날짜 : 2026-04-01",
+        LONG[0],
+    ]
+    body = "".join(f"<p>{line}</p>" for line in lines).replace(lines[3], f'<a href="/d">{lines[3]}</a>')
+    page = read(BOARDS[board].format(title=TITLE, body=body, views=1, other="다른 글"), hint=TITLE)
+    assert page.article.text.splitlines() == lines
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        f'<h4><span class="cate">사업공고</span> {TITLE} <span class="state">접수중</span></h4>',
+        f'<h4 class="subject">{TITLE.replace(" 양성", "<br>양성")}</h4>',
+        f'<p class="tit">{TITLE} <span class="blind">새 글</span></p>',
+    ],
+)
+def test_a_title_is_whole_and_has_no_badge(heading):
+    assert read(f"<div>{heading}<ul><li>등록일 2026-03-02</li></ul><div>붙임 참조</div></div>").title == TITLE
+
+
+def test_a_deadline_is_no_posting_date():
+    page = read(f"<h4>{TITLE}</h4><ul><li>접수 마감 2026-03-20</li><li>조회 5</li></ul><div>붙임 참조</div>")
+    assert (page.article.published, page.article.text) == (None, "접수 마감 2026-03-20\n붙임 참조")
+
+
+def test_form_controls_may_hold_the_body_and_the_buttons():
+    page = read(f"""<table><tr><th>제목<td>{TITLE}<tr><th>작성일<td>2026-03-02
+        <tr><th>내용<td><textarea readonly>첫 줄\n둘째 줄</textarea></table>
+        <input type="submit" value="목록"><p>오늘 방문자 15명</p>""")
+    assert page.article.text == "첫 줄\n둘째 줄"
+
+
+def test_a_post_with_a_bare_date_and_neighbours_is_a_post_above_its_list():
+    neighbours = "".join(
+        f'<li>{name} <a href="view.do?id={n}">청사 이전에 따른 {n}차 휴무 안내</a> 2026-03-0{n}</li>'
+        for n, name in enumerate(["이전글", "다음글"], 1)
+    )
+    page = read(f"<h4>{TITLE}</h4><p>2026.03.02</p><div>붙임 참조</div><ul>{neighbours}</ul>" + LIST)
+    assert (page.kind, page.article.text) == ("post", "붙임 참조")

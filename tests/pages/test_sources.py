@@ -1,5 +1,7 @@
 """Feeds, sitemaps, JSON lists, text and files, read as pages."""
 
+# ruff: noqa: E501  (samples of markup)
+
 import gzip
 import json
 from datetime import UTC, datetime

@@ -7,10 +7,11 @@ _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(/?)([a-z][a-z0-9:-]*))",
     re.IGNORECASE | re.DOTALL,
 )
-_FLAT = frozenset(
-    "a area base body br col colgroup embed head hr html img input link meta option p param source "
-    "tbody tfoot thead track wbr circle line path polygon rect stop use".split()
-)
+_FLAT = {
+    "a", "area", "base", "body", "br", "col", "colgroup", "embed", "head", "hr", "html", "img", "input",
+    "link", "meta", "option", "p", "param", "source", "tbody", "tfoot", "thead", "track", "wbr", "circle",
+    "line", "path", "polygon", "rect", "stop", "use",
+}  # fmt: skip
 """Empty elements, and those that the next of their kind closes."""
 _ITEMS = {
     "td": ("table",),

@@ -26,7 +26,7 @@ def is_shell(markup: Markup, article: Article) -> bool:
     lines = [line for line in article.text.splitlines() if not _WAITING.search(line)]
     if not lines and not article.images and not dom.css_first("a[href]"):
         return True
-    own = (line for line in lines if not (labels.AFTERWORD.search(line) or labels.FOOTER.search(line)))
+    own = (line for line in lines if not (labels.AFTERWORD.search(line) or labels.COPYRIGHT.search(line)))
     if sum(len(line) for line in own if len(line) > _SENTENCE) > _PROSE:
         return False
     return (

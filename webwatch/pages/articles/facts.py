@@ -20,11 +20,14 @@ class Facts:
     labelled: list[int] = field(default_factory=list)
     """Where each labelled fact starts."""
     counters: set[int] = field(default_factory=set)
-    """Those that count the post's readers."""
+    """The lines that count the post's readers, and their labels."""
     posted: dict[int, str] = field(default_factory=dict)
     """The dates that are labelled as a posting date, by line."""
     dates: dict[int, str] = field(default_factory=dict)
     """The dates that stand nearly alone, with no label or an unknown one."""
+
+    def states(self, line: int) -> bool:
+        return line in self.lines or line in self.dates
 
 
 def find_facts(lines: list[Line], markup: Markup) -> Facts:
@@ -38,20 +41,20 @@ def find_facts(lines: list[Line], markup: Markup) -> Facts:
                 facts.lines |= {n, place}
                 facts.labelled.append(n)
                 if labels.COUNTER.search(text) and lines[place].text[:1].isdigit():
-                    facts.counters.add(n)
+                    facts.counters |= {n, place}
                 if labels.POSTED.fullmatch(text) and (date := _date(lines[place].text, markup)):
                     facts.posted[place] = date
         elif _states_facts(text):
             facts.lines.add(n)
             facts.labelled.append(n)
-            if labels.COUNTER.search(text):
+            if (counter := labels.COUNTER.search(text)) and re.match(r"[수 :：]*\d", text[counter.end() :]):
                 facts.counters.add(n)
             label = labels.POSTED_WITHIN.search(text) or labels.POSTED.match(text)
             if label and (date := _date(text[label.end() :], markup)):
                 facts.posted[n] = date
             elif not labels.CHANGED.match(text) and (date := _date(text, markup)):
                 facts.dates[n] = date
-        elif len(text) < 60 and (date := _date(text, markup, words=4)):
+        elif len(text) < 60 and (date := _date(text, markup, words=4)) and not _is_occasion(lines, n):
             facts.dates[n] = date
     return facts
 
@@ -74,6 +77,12 @@ def _value_of(lines: list[Line], n: int) -> int | None:
     if place >= len(lines) or len(lines[place].text) > 50 or labels.FACT.fullmatch(lines[place].text):
         return None
     return place
+
+
+def _is_occasion(lines: list[Line], n: int) -> bool:
+    """Whether the line, or a label before it, says that its date is a deadline's or an event's."""
+    label = lines[n - 1].text if n and len(lines[n - 1].text) < 9 and lines[n - 1].box.tag[0] != "h" else ""
+    return bool(labels.OCCASION.search(label + lines[n].text))
 
 
 def _states_facts(text: str) -> bool:

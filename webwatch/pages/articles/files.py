@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
@@ -16,8 +16,8 @@ from webwatch.pages.scripts import link_of
 _DOCUMENTS = (
     "hwpx?|hwt|hml|pdf|docx?|xls[xmb]?|pptx?|ppsx?|od[tsp]|rtf|txt|csv|zip|7z|rar|egg|alz|gz|dwg|epub"
 )
-_MEDIA = "jpe?g|png|gif|bmp|tiff?|webp|ai|psd|mp[34]|wav|avi|wmv|mov|cell|show|xml|json|exe"
-_NAME = re.compile(rf".*\S\.(?:{_DOCUMENTS}|{_MEDIA})(?![a-z0-9.])", re.IGNORECASE)
+_MEDIA = "jpe?g|png|gif|bmp|tiff?|webp|psd|mp[34]|wav|avi|wmv|mov|exe"
+_NAME = re.compile(rf".*\S\.(?:{_DOCUMENTS}|{_MEDIA})(?![a-z]|\.\w)", re.IGNORECASE)
 _DOCUMENT_PATH = re.compile(rf"\.(?:{_DOCUMENTS})$", re.IGNORECASE)
 _DOWNLOAD = re.compile(r"down(?!load[s/])|file_?(?:get|id|sn|no|seq)|getfile|attach|atch", re.IGNORECASE)
 _OTHER_USE = re.compile(
@@ -80,8 +80,10 @@ def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
     href = attributes.sget("href")
     if len(text) > _LONGEST or href.startswith("mailto:"):
         return None
-    if (name := _file_name(text)) and not _OTHER_USE.match(text):
-        return (name.rpartition("/")[2], True) if "://" in name else (name, True)
+    if name := _file_name(text):
+        if _OTHER_USE.search(text.replace(name, "")):
+            return None
+        return name.rpartition("/")[2] if "://" in name else name, True
     path = href.partition("?")[0].partition("#")[0]
     fetches = _DOWNLOAD.search(href + attributes.sget("onclick")) or _VERB.search(text)
     if not (listed or fetches or _DOCUMENT_PATH.search(path) or "download" in attributes):
@@ -91,10 +93,10 @@ def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
     if _OTHER_USE.search(" ".join([text, *hints, attributes.sget("class")])):
         return None
     said = _SIZE.sub("", _VERB.sub("", text)).strip(" []()")
-    if name := next(filter(None, map(_file_name, hints)), "") or (not said and _name_beside(node)):
+    if name := next(filter(None, map(_file_name, hints)), "") or ("" if said else _name_beside(node)):
         return name, False
     if _DOCUMENT_PATH.search(path):
-        return said or unquote(urlsplit("//host/" + path).path.rpartition("/")[2]), bool(said)
+        return said or unquote(path.rpartition("/")[2]), bool(said)
     if listed and fetches and not labels.FILES.fullmatch(said) and (said or _DOWNLOAD.search(href)):
         return said or text or hints[1] or "file", bool(said)
     return None

@@ -1,6 +1,7 @@
 """Finds the line that is a post's title."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import islice
@@ -10,7 +11,9 @@ from webwatch.pages.articles.facts import Facts
 from webwatch.pages.articles.layout import Layout, Line, Totals
 from webwatch.pages.articles.roles import ASIDE, BODY, TITLE
 
-_LONGEST = 300
+_SHORT, _LONGEST = 16, 300
+_LEAST = 2.5
+"""The score that a heading must exceed."""
 _REACH = 10
 """How many lines may part a title from its date."""
 _TAGS = {"h1": 2.5, "h2": 1.8, "h3": 1.8, "h4": 1.8, "h5": 1.5, "h6": 1.5, "th": 1.0, "dt": 0.7}
@@ -32,52 +35,79 @@ class Heading:
 
 def find_heading(layout: Layout, facts: Facts, declared: list[str], hint: str) -> Heading | None:
     """The line that is most like a title, by its markup, its likeness to a known title and what follows."""
-    lines = layout.lines
-    known, row = [_plain(title) for title in declared], _plain(hint)
-    labelled, nearness = _labelled(lines), _nearness(facts)
-    aside = layout.inside(
-        box for box in layout.boxes if box.roles & ASIDE and box.end - box.start < 0.6 * len(lines)
-    )
-    noted = Totals(n in facts.lines or (n in facts.dates and not facts.labelled) for n in range(len(lines)))
-    menu: set[str] = set()
-    best, top = None, 2.5
-    for n, line in enumerate(lines):
-        text = labelled.get(n) or line.text
-        section = text in menu
-        if line.linked and len(text) < 16:
-            menu.add(text)
-        if not 2 <= len(text) <= _LONGEST or (n in facts.lines and n not in labelled):
-            continue
-        if n not in labelled and (labels.TITLE.fullmatch(text) or labels.BODY.fullmatch(text)):
-            continue
-        plain = _plain(text)
-        likeness = 0 if section else max((_share(plain, title) for title in known), default=0)
-        hinted = bool(row) and _alike(plain, row)
-        look = _look(line)
-        near = nearness.get(n, 0) * (1 if look or likeness else 0.7)
-        score = look + near - 3 * (near > 0 and not likeness and _is_paragraph(line, noted))
-        score += min(len(text), 20) / 10 + (4 if near or not facts.labelled else 3) * likeness
-        score += 6 * hinted + 6 * (n in labelled) - 3 * (section and not hinted) - 2 * (len(text) > 130)
-        score -= (
-            2 * line.is_link
-            + 2 * aside[n]
-            + 3 * (n in facts.dates)
-            + 2 * (len(text) < 12 and not near)
-            + 1.5 * text.endswith("다.")
-            + n / len(lines)
+    judge = _Judge(layout, facts, declared, hint)
+    score, heading = max(judge.candidates(), key=lambda candidate: candidate[0], default=(0, None))
+    if heading is None or score <= _LEAST:
+        return None
+    box = layout.lines[heading.line].box
+    if not heading.named and box.end - box.start <= 3 and (box.tag[0] == "h" or box.roles & TITLE):
+        parts = [n for n in range(box.start, box.end) if layout.lines[n].box is box and not facts.states(n)]
+        if len(parts) > 1 and not heading.labelled:
+            heading.line, heading.text = parts[-1], " ".join(layout.lines[n].text for n in parts)
+    return heading
+
+
+class _Judge:
+    def __init__(self, layout: Layout, facts: Facts, declared: list[str], hint: str) -> None:
+        self.lines, self.facts = layout.lines, facts
+        self.known, self.row = [_plain(title) for title in declared], _plain(hint)
+        self.labelled, self.nearness = _labelled(self.lines), _nearness(facts)
+        count = len(self.lines)
+        self.aside = layout.inside(
+            box for box in layout.boxes if box.roles & ASIDE and box.end - box.start < 0.6 * count
         )
-        if score > top:
-            best, top = (
-                Heading(
-                    n,
-                    _NEW.sub("", text),
-                    hinted,
-                    hinted or likeness > (0.25 if look >= 2.5 else 0.6),
-                    n in labelled,
-                ),
-                score,
-            )
-    return best
+        noted = facts.lines if facts.labelled else facts.dates
+        self.noted = Totals(n in noted for n in range(count))
+
+    def candidates(self) -> Iterator[tuple[float, Heading]]:
+        menu: set[str] = set()
+        for n, line in enumerate(self.lines):
+            text = self.labelled.get(n) or line.text
+            label = n in self.facts.lines or labels.TITLE.fullmatch(text) or labels.BODY.fullmatch(text)
+            if 2 <= len(text) <= _LONGEST and (n in self.labelled or not label):
+                yield self._judge(n, text, section=text in menu)
+            if line.linked and len(text) < _SHORT:
+                menu.add(text)
+
+    def _judge(self, n: int, text: str, section: bool) -> tuple[float, Heading]:
+        """`section`: the menu has the same words, so they name the board."""
+        line, plain, labelled = self.lines[n], _plain(text), n in self.labelled
+        likeness = 0 if section else max([_share(plain, title) for title in self.known], default=0)
+        hinted = bool(self.row) and _alike(plain, self.row)
+        look = _look(line)
+        near = self.nearness.get(n, 0) * (1 if look or likeness else 0.7)
+        merits = (
+            look
+            + near
+            + min(len(text), 20) / 10
+            + likeness * (4 if near or not self.facts.labelled else 3)
+            + 6 * (hinted + labelled)
+        )
+        faults = (
+            3 * (section and not hinted)
+            + 3 * (n in self.facts.dates)
+            + 3 * bool((near or hinted) and not likeness and self._is_paragraph(line))
+            + 2 * (line.is_link + self.aside[n] + (len(text) > 130))
+            + 2 * (len(text) < 12 and not near)
+            + 2 * bool(likeness and len(text) < _SHORT and self._heads_menu(n))
+            + 1.5 * text.endswith("다.")
+            + n / len(self.lines)
+        )
+        named = hinted or likeness > (0.25 if look >= 2.5 else 0.6)
+        return merits - faults, Heading(n, _NEW.sub("", text), hinted, named, labelled)
+
+    def _is_paragraph(self, line: Line) -> bool:
+        """Whether a line is one of several in a box for text, with no fact about the post among them."""
+        for box in islice(line.box.outward(), 5):
+            if self.noted[box] or box.roles & TITLE:
+                return False
+            if box.roles & BODY and box.end - box.start > 1:
+                return True
+        return False
+
+    def _heads_menu(self, n: int) -> bool:
+        """As the site's name does."""
+        return sum(line.is_link for line in self.lines[n + 1 : n + 5]) == 4
 
 
 def _labelled(lines: list[Line]) -> dict[int, str]:
@@ -116,16 +146,6 @@ def _look(line: Line) -> float:
         tag = max(tag, _TAGS.get(box.tag, 0))
         named = max(named, 1.5 if box.roles & TITLE else 0)
     return tag + named
-
-
-def _is_paragraph(line: Line, noted: Totals) -> bool:
-    """Whether a line is one of several in a box for text, with no fact about the post among them."""
-    for box in islice(line.box.outward(), 5):
-        if noted[box] or box.roles & TITLE:
-            return False
-        if box.roles & BODY and box.end - box.start > 1:
-            return True
-    return False
 
 
 def _plain(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.articles import metadata
+from webwatch.pages.articles import labels, metadata
 from webwatch.pages.articles.read import Reader
 from webwatch.pages.listing import Listing, PostList
 from webwatch.pages.markup import Markup
@@ -10,12 +10,16 @@ from webwatch.pages.markup import Markup
 
 def is_post_with_lists(markup: Markup, listing: Listing, hint: str) -> bool:
     """Whether a post is left when the lists are taken away."""
-    lists = listing.lists
+    lists = [posts for posts in listing.lists if not _are_neighbours(posts)]
     if not listing.is_board and (hint or metadata.is_article(markup)):
         own = Reader(markup, hint).own_heading()
         lists = [posts for posts in lists if not own.intersection(node.mem_id for node in posts.nodes)]
     rest = Reader(markup, hint, without=(_with_heads(node) for posts in lists for node in posts.nodes))
     return rest.is_post(rival=_size(lists[0]) if lists else 0)
+
+
+def _are_neighbours(posts: PostList) -> bool:
+    return len(posts.nodes) <= 2 and all(labels.NEIGHBOUR.match(node.text().strip()) for node in posts.nodes)
 
 
 def _with_heads(row: LexborNode) -> LexborNode:

@@ -9,8 +9,8 @@ def _spaced(words: str) -> str:
 
 
 _POSTED = _spaced(
-    r"(?:최초 ?|기사 ?)?(?:등록|작성|게시|게재|입력|발행|보도|배포|공지|승인|송고) ?(?:일자|일시|날짜|시간|일)?"
-    r"|공고일자?|날짜|일자|date|posted(?: on)?|published(?: on)?"
+    r"(?:최초 ?|기사 ?)?(?:등록|작성|게시|게재|입력|발행|보도|배포|공지|승인|송고)"
+    r" ?(?:일자|일시|날짜|시간|일)?|공고일자?|날짜|일자|date|posted(?: on)?|published(?: on)?"
 )
 _CHANGED = _spaced(r"(?:최종 ?)?(?:수정|업데이트) ?(?:일자|일시|일)?|(?:last )?(?:updated|modified)")
 _COUNTED = _spaced(r"조회 ?수?|추천 ?수?|비추천|댓글 ?수?|좋아요|읽음|글번호|번호|hits?|views?|read|likes?")
@@ -46,8 +46,10 @@ AFTERWORD = re.compile(
     r"만족하[십셨시]|만족도 ?(?:조사|평가)$|^(?:전체 ?)?댓글 ?(?:목록|쓰기|작성|달기|리스트)|^등록된 댓글"
     r"|공공누리.*(?:이용|유형)|^(?:콘텐츠|컨텐츠|페이지|자료|정보) ?(?:관리|담당|제공) ?(?:담당|책임|부서|자)"
 )
-FOOTER = re.compile(
-    r"copyright|all rights reserved|개인정보 ?(?:처리|취급|보호) ?방침|사업자 ?등록 ?번호", re.I
+COPYRIGHT = re.compile(r"copyright|all rights reserved", re.IGNORECASE)
+POLICY = re.compile(r"개인정보 ?(?:처리|취급|보호) ?방침")
+OCCASION = re.compile(
+    r"마감|기간|기한|접수|신청|시작|종료|행사|개최|일시|deadline|due|clos(?:es|ing)", re.IGNORECASE
 )
 TOOL = _label(
     _spaced(r"(?:본문 ?)?(?:인쇄|프린트|공유|스크랩|신고|수정|삭제|답변|답글|글쓰기)(?:하기)?|print|share")

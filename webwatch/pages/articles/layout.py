@@ -10,15 +10,17 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from webwatch.pages.articles import labels
 from webwatch.pages.articles.roles import BODY, FILES, TITLE, roles_of
 
-_SILENT = frozenset(
-    "script style noscript template head title svg select textarea iframe object video audio canvas "
-    "input rt -comment".split()
-)
-_BLOCKS = frozenset(
-    "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption "
-    "figure footer form h1 h2 h3 h4 h5 h6 header hr html legend li main nav ol p pre section summary table "
-    "tbody td tfoot th thead tr ul".split()
-)
+_SILENT = {
+    "script", "style", "noscript", "template", "head", "title", "svg", "select", "iframe", "object",
+    "video", "audio", "canvas", "rt", "-comment",
+}  # fmt: skip
+_LEAVES = frozenset(("br", "img", "input", "textarea"))
+_BLOCKS = {
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog",
+    "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5",
+    "h6", "header", "hr", "html", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary",
+    "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
+}  # fmt: skip
 _ICON = re.compile(
     r"(?<![a-z])(?:ico|icon|btn|button|bullet|bul|blank|spacer|logo|line|dot|arrow|new|opentype)s?(?![a-z])"
     r"|\.svg",
@@ -26,6 +28,8 @@ _ICON = re.compile(
 )
 _INVISIBLE = re.compile("[\u200b\ufeff\xad]")
 _SMALLEST_IMAGE = 60
+_LONGEST = 20_000
+"""A line is broken at the first element past this many characters."""
 
 
 @dataclass(slots=True, eq=False)
@@ -69,7 +73,7 @@ class Line:
 class Layout:
     """`lines` and `boxes` are in the page's order.
 
-    The elements in `skipped` leave only an empty line, and those in `marked` are always boxes. Both hold `mem_id`s.
+    `skipped` elements leave only an empty line, and `marked` ones are always boxes. Both hold `mem_id`s.
     """
 
     def __init__(
@@ -92,43 +96,50 @@ class Layout:
                 tag = node.tag or ""
                 if tag == "-text":
                     self._write(node.text_content or "", linked, bold)
-                elif tag == "br":
-                    self._break(box)
-                elif tag in _SILENT:
-                    continue
                 elif skipped and node.mem_id in skipped:
                     self._line.alt += "…"
                     if tag in _BLOCKS:
                         self._break(box)
-                elif tag == "img":
-                    self._draw(node)
-                else:
+                elif tag in _LEAVES:
+                    self._add_leaf(node, tag)
+                elif tag not in _SILENT:
                     attributes = node.attributes
                     stack.append((node.iter(include_text=True), box, linked, bold))
                     roles = roles_of(tag, attributes)
-                    control = (
-                        tag == "button"
-                        or "href" in attributes
-                        or ("onclick" in attributes and _is_small(node))
-                    )
-                    if (
-                        tag in _BLOCKS
-                        or (roles and self._stands_apart(tag, roles))
-                        or (marked and node.mem_id in marked)
-                    ):
+                    apart = tag in _BLOCKS or (roles and self._stands_apart(tag, roles))
+                    if apart or (marked and node.mem_id in marked):
                         box = Box(node, tag, roles, box, 0)
                         self._break(box)
                         box.start = len(self.lines)
                         self.boxes.append(box)
-                    if control:
+                    if (
+                        tag == "button"
+                        or "href" in attributes
+                        or ("onclick" in attributes and _is_small(node))
+                    ):
                         self._line.controls.append(node)
-                    linked, bold = linked or control, bold or tag in ("b", "strong")
+                        linked = True
+                    bold = bold or tag in ("b", "strong")
                     break
             else:
                 _, outer, linked, bold = stack.pop()
                 if outer is not box:
                     self._break(outer)
                     box.end, box = len(self.lines), outer
+
+    def _add_leaf(self, node: LexborNode, tag: str) -> None:
+        line, attributes = self._line, node.attrs
+        if tag == "br":
+            self._break(line.box)
+        elif tag == "textarea":
+            self._write_lines(node.text() if "readonly" in attributes else "")
+        elif tag == "img" and not _is_icon(node):
+            line.images.append(node)
+        elif tag == "img":
+            line.alt += attributes.sget("alt").strip()
+        elif attributes.get("type") in ("button", "submit", "image"):
+            line.controls.append(node)
+            line.alt += text_of(node)
 
     def _stands_apart(self, tag: str, roles: int) -> bool:
         """An inline element with a role is a line of its own, unless it is part of a sentence."""
@@ -139,27 +150,22 @@ class Layout:
     def _write(self, text: str, linked: bool, bold: bool) -> None:
         line = self._line
         if line.box.tag == "pre" and "\n" in text:
-            for part in text.split("\n"):
-                self._line.text += part
-                self._break(line.box)
+            self._write_lines(text)
         elif text.isspace():
             line.text += " " if line.text else ""
         else:
-            if line.text and line.box.tag != "p" and _opens_fact(line, text):
+            if len(line.text) > _LONGEST or (line.text and line.box.tag != "p" and _opens_fact(line, text)):
                 self._break(line.box)
                 line = self._line
             line.bold = line.bold if line.text else bold
             line.text += text
             line.linked += len(" ".join(text.split())) if linked else 0
 
-    def _draw(self, image: LexborNode) -> None:
-        attributes = image.attributes
-        sizes = (attributes.get(side) or "" for side in ("width", "height"))
-        small = any(size.isdecimal() and len(size) < 3 and int(size) < _SMALLEST_IMAGE for size in sizes)
-        if small or _ICON.search(image_address(image)[-200:].partition("?")[0][-40:]):
-            self._line.alt += (attributes.get("alt") or "").strip()
-        else:
-            self._line.images.append(image)
+    def _write_lines(self, text: str) -> None:
+        for n, part in enumerate(text.split("\n")):
+            if n:
+                self._break(self._line.box)
+            self._line.text += part
 
     def _break(self, box: Box) -> None:
         line = self._line
@@ -215,11 +221,19 @@ def _opens_fact(line: Line, text: str) -> bool:
     )
 
 
+def _is_icon(image: LexborNode) -> bool:
+    sizes = (image.attrs.sget(side) for side in ("width", "height"))
+    small = any(size.isdecimal() and len(size) < 3 and int(size) < _SMALLEST_IMAGE for size in sizes)
+    return small or bool(_ICON.search(image_address(image)[-200:].partition("?")[0][-40:]))
+
+
 def _is_small(node: LexborNode) -> bool:
     return sum(1 for _ in islice(node.traverse(), 30)) < 30 and len(node.text(strip=True)) < 300
 
 
 def text_of(node: LexborNode) -> str:
+    if node.tag == "input":
+        return node.attrs.sget("value") or node.attrs.sget("alt")
     return "" if node.is_comment_node else " ".join(node.text().split())
 
 

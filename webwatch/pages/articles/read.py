@@ -6,11 +6,12 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode, SelectolaxError
 
 from webwatch.model.reading import Attachment
-from webwatch.pages.articles import metadata
+from webwatch.pages.articles import labels, metadata
 from webwatch.pages.articles.article import Article
-from webwatch.pages.articles.board import BoardPost, leads_back
+from webwatch.pages.articles.board import BoardPost
 from webwatch.pages.articles.facts import Facts, find_facts
 from webwatch.pages.articles.files import Offer, attachments, chosen_offers, find_offers
+from webwatch.pages.articles.furniture import leads_back
 from webwatch.pages.articles.heading import Heading, find_heading
 from webwatch.pages.articles.layout import Layout, image_address, text_of
 from webwatch.pages.articles.story import find_content, find_story
@@ -61,14 +62,14 @@ class Reader:
         noted = [n for n in self.facts.labelled if self._in_head(n)]
         if heading.hinted or (noted and (self._posted or self.facts.counters.intersection(noted))):
             return True
-        if not rival and (heading.labelled or self._head_date) and self._is_on_board:
+        if (heading.labelled or self._head_date) and (self._has_neighbours if rival else self._is_on_board):
             return True
         article = metadata.is_article(self.markup)
         dated = (self._head_date and (heading.named or article)) or (self._declared and article)
         return bool(dated) and self._size(self._story) > max(_STORY, rival)
 
     def own_heading(self) -> set[int]:
-        """The `mem_id`s of the elements around the heading, if that is plainly the page's own and no row's."""
+        """The `mem_id`s of the elements around the heading, if that is plainly the page's own."""
         if not (self.heading and self.heading.named) or self.lines[self.top].is_link:
             return set()
         return {box.node.mem_id for box in self.lines[self.top].box.outward()}
@@ -82,9 +83,7 @@ class Reader:
         listed = any(offer.listed for offer in self._offers)
         news = self._declared or (metadata.is_article(self.markup) and not self._is_on_board)
         if listed or (not news and (korean or self.heading.labelled)) or self._size(self._story) < _STORY:
-            return BoardPost(
-                self.layout, self.top, self.facts, {n for offer in self._offers for n in offer.lines}
-            )
+            return BoardPost(self.layout, self.top, self.facts, self._offers)
         return None
 
     @cached_property
@@ -93,7 +92,7 @@ class Reader:
 
     @cached_property
     def _body(self) -> list[int]:
-        if self._post and ((body := self._post.body()) or self._offers):
+        if self._post and ((body := self._post.body()) or self._offers or self._is_on_board):
             return body
         if self.is_post() and self._story:
             return self._story
@@ -102,7 +101,7 @@ class Reader:
         return self._story if self._size(self._story) > max(_STORY, share * self._size(content)) else content
 
     def _bounded(self, body: list[int]) -> list[int]:
-        """The site's own selectors prevail. Its `select` may be meant for the list, and then misses a post."""
+        """The site's selectors prevail, unless its `select` was meant for the list and misses the post."""
         if chosen := self.layout.lines_of(self.chosen):
             return chosen
         selected = self.layout.lines_of(self.selected)
@@ -142,18 +141,10 @@ class Reader:
     def _within_body(self, n: int) -> bool:
         """Whether a line is one of several paragraphs, as the date above a notice's signature is."""
         box = self.lines[n].box
-        before = self.lines[max(self.top + 1, 0) : n]
-        return (
-            box.tag in ("p", "td", "div")
-            and not box.roles
-            and any(
-                line.box.tag == box.tag
-                and line.box.parent is box.parent
-                and self.top not in (box.parent or box)
-                and len(line.text) > 15
-                for line in before
-            )
-        )
+        if box.roles or not box.parent or self.top in box.parent:
+            return False
+        before = self.lines[max(self.top + 1, box.parent.start) : n]
+        return any(line.box.tag == box.tag != "li" and len(line.text) > 25 for line in before)
 
     @cached_property
     def _declared(self) -> str | None:
@@ -164,6 +155,13 @@ class Reader:
         return any(offer.listed for offer in self._offers) or any(map(leads_back, self.lines[self.top + 1 :]))
 
     @cached_property
+    def _has_neighbours(self) -> bool:
+        """Whether it names the posts before and after it, as a list's "next" does not."""
+        return any(
+            "글" in line.text[:8] and labels.NEIGHBOUR.match(line.text) for line in self.lines[self.top + 1 :]
+        )
+
+    @cached_property
     def _offers(self) -> list[Offer]:
         return find_offers(self.layout, max(0, self.top - _ABOVE), self.top)
 
@@ -171,7 +169,7 @@ class Reader:
         if nodes := self._field("post_attachments"):
             return attachments(chosen_offers(nodes), self.markup)
         if self._post:
-            return attachments(self._post.own(self._offers), self.markup)
+            return attachments(self._post.files(), self.markup)
         first, last = (body[0], body[-1]) if body else (0, -1)
         offers = find_offers(self.layout, first, first - 1)
         return attachments([offer for offer in offers if offer.line <= last + 1], self.markup)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-MENU, EXTRA, HIDDEN, COMMENTS, TITLE, FACTS, BODY, FILES = (1 << n for n in range(8))
+MENU, EXTRA, HIDDEN, COMMENTS, TITLE, FACTS, BODY, FILES, SLIDES = (1 << n for n in range(9))
 ASIDE = MENU | EXTRA | HIDDEN | COMMENTS
 """Any role that puts an element outside the content."""
 
@@ -13,11 +13,13 @@ _WORDS = {
     EXTRA: r"\w*share\w*|sharing|sns|social|related\w*|recommend\w*|popular|trending|ads?|adv|advert\w*"
     r"|sponsor\w*|promo\w*|banner|newsletter|subscri\w+|signup|tags|bio|\w*caption|credits?|copyright"
     r"|prev|next|prevnext|paging|pager|pagination|btns?|buttons?|toolbar|satisf\w+|likes?|vote|outbrain"
-    r"|taboola|nocontent|noprint|cta|gallery|slideshow|carousel|disclaimer|rollover|tooltip|recirc\w*",
+    r"|taboola|nocontent|noprint|cta|disclaimer|rollover|tooltip|recirc\w*",
     HIDDEN: r"blind|hidden|hide|sronly|soundonly|screenreader\w*|visuallyhidden",
     COMMENTS: r"comments?|commentlist|cmt|reply|replies|respond|disqus",
     TITLE: r"tit|title|ttl|subject|subj|sbj|headline|heading",
-    FACTS: r"info|infor|meta|metadata|byline|author|writer|date|regdate|time|timestamp|hits?|views|count",
+    FACTS: r"info|infor|meta|metadata|byline|author|writer|date|regdate|time|timestamp|hits?|views|count"
+    r"|cate|category|badge|status|state|dday",
+    SLIDES: r"gallery|slideshow|carousel",
     BODY: r"con|cont|conts|contents?|cnt|cn|body|txt|text|editor|memo|articlebody",
     FILES: r"(?:add|attach)?files?|filelist|attach\w*|atch|download",
 }

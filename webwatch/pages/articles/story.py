@@ -6,12 +6,13 @@ from itertools import islice
 
 from webwatch import urls
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
-from webwatch.pages.articles.roles import ASIDE, BODY, COMMENTS, FACTS, HIDDEN, MENU
+from webwatch.pages.articles.roles import ASIDE, BODY, COMMENTS, FACTS, HIDDEN, MENU, SLIDES
 from webwatch.pages.markup import Markup
 
-_PARAGRAPHS = frozenset(
-    "p li ul ol blockquote h1 h2 h3 h4 h5 h6 pre dl dd dt figure tr tbody thead table".split()
-)
+_PARAGRAPHS = {
+    "p", "li", "ul", "ol", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "dl", "dd", "dt",
+    "figure", "tr", "tbody", "thead", "table",
+}  # fmt: skip
 _INSETS = frozenset(("figure", "form", "header"))
 _SENTENCE = re.compile(r"[.!?。…:][\"'”’)]?$")
 _ADVERT = re.compile(r"\W*(?:advert\w*|anzeige|sponsored|광고|ad)\W*", re.IGNORECASE)
@@ -34,7 +35,9 @@ def find_story(layout: Layout, title: int, markup: Markup) -> list[int]:
     insets = layout.inside(
         box
         for box in layout.boxes
-        if (box.roles & (ASIDE | FACTS) or box.tag in _INSETS) and box.start in core and title not in box
+        if (box.roles & (ASIDE | FACTS | SLIDES) or box.tag in _INSETS)
+        and box.start in core
+        and title not in box
         if total[box] < 0.5 * total[core] and not (box.start <= best.start and best.end <= box.end)
         if not (box.tag == "figure" and box.node.css_first("table, blockquote, pre"))
     )
@@ -75,7 +78,7 @@ def _weigh(layout: Layout, prose: list[float], total: Totals, title: int) -> lis
     aside = layout.inside(
         box
         for box in layout.boxes
-        if box.roles & ASIDE and title not in box
+        if box.roles & (ASIDE | SLIDES) and title not in box
         if box.roles & COMMENTS or total[box] < 0.8 * total[layout.root]
     )
     weights, passed = [], 0.0

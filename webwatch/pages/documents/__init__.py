@@ -10,6 +10,8 @@ MAX_BYTES = 64 * 2**20
 MAX_CHARACTERS = 2_000_000
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 _SAMPLE = 4096
+_KOREAN = "http://file.kr/"
+"""w3lib takes an address's country as a hint to the encoding."""
 
 
 def is_document(body: bytes) -> bool:
@@ -31,7 +33,7 @@ def extract(body: bytes, name: str = "", type: str = "") -> str:
 
         text = parse_apart(body)
     else:
-        text = html_to_unicode(None, body, auto_detect_fun=_encoding)[1]
+        text = html_to_unicode(None, body, url=_KOREAN)[1]
         if len(_BINARY.findall(text, 0, _SAMPLE)) > min(len(text), _SAMPLE) // 50:
             kind = name.rpartition(".")[2].upper() if "." in name else type or "such"
             known = kind in ("HWP", "HWPX", "PDF", "DOCX", "TXT")
@@ -42,11 +44,3 @@ def extract(body: bytes, name: str = "", type: str = "") -> str:
             )
     lines = (" ".join(line.split()) for line in text[:MAX_CHARACTERS].replace("\0", "").splitlines())
     return "\n".join(filter(None, lines))
-
-
-def _encoding(body: bytes) -> str:
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        return "cp949"
-    return "utf-8"

@@ -1,6 +1,7 @@
 """Worker processes that parse documents. Each serves many files, and ends with its parent.
 
-A request is the time allowed, a size and the file. An answer is whether it failed, a size and the text or reason.
+A request is the time allowed, a size and the file.
+An answer is whether it failed, a size, and the text or the reason.
 """
 
 import atexit

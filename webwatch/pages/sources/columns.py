@@ -11,16 +11,19 @@ _NAMES = {
     "title": (r"title|subject|headline|sj|ttl|tit|subj|제목|공고명", r"name|nm|사업명"),
     "link": (r"link|href|permalink|링크", r"url|uri"),
     "date": (
-        r"(?:pub|publish|published|reg|regist|register|rgs|creat|create|created|crt|write|wrt|post|posted|frst|ins)"
+        r"(?:pub|publish(?:ed)?|reg(?:ist|ister)?|rgs|creat(?:ed?)?|crt|write|wrt|post(?:ed)?|frst|ins)"
         r"(?: \w+)? ?(?:date|dt|de|dttm|pnttm|ymd|at|time|day|on)|published|created|등록일|작성일|게시일",
         r"date|dt|de|dttm|pnttm|ymd|time|timestamp|날짜",
     ),
-    "id": (r"(?:ntt|post|article|artcl|bbsctt|wr|pblanc) ?(?:id|sn|no|seq|idx)|^(?:id|idx|seq|uid|guid|uuid)$",
-           r"id|idx|seq|sn|key|slug|(?<=\w )no"),
+    "id": (
+        r"(?:ntt|post|article|artcl|bbsctt|wr|pblanc) ?(?:id|sn|no|seq|idx)|^(?:id|idx|seq|uid|guid|uuid)$",
+        r"id|idx|seq|sn|key|slug|(?<=\w )no",
+    ),
     "text": (r"content|contents|body|cn", r"summary|description|desc|excerpt|내용"),
     "category": (r"category|ctgry|cate|분류",),
     "pinned": (r"pinned|sticky|fixed|(?:is )?(?:notice|top)(?: yn| at)?$",),
-}  # fmt: skip
+}
+"""The words in a field's name, the surest first."""
 _PATTERNS = {
     role: [re.compile(rf"(?<!\w)(?:{words})(?!\w)") for words in ranks] for role, ranks in _NAMES.items()
 }
@@ -39,28 +42,31 @@ def find_columns(records: list[Record], title: str = "") -> dict[str, str]:
     Without a `title` path, records must have a title, or a name and a date, to be posts at all.
     """
     sample = records[:_SAMPLE]
-    paths = list(dict.fromkeys(path for record in sample for path in record))
-    columns = {}
-    for role, patterns in _PATTERNS.items():
-        fitting = (
-            (rank, path)
-            for rank, pattern in enumerate(patterns)
-            for path in paths
-            if pattern.search(_words(path)) and not _UNRELATED.search(_words(path))
-        )
-        ranked = []
-        for rank, path in fitting:
-            values = [value for record in sample if (value := record.get(path))]
-            if values and (role in ("category", "pinned", "text") or 2 * len(values) >= len(sample)):
-                if _FITS[role](values):
-                    size = sum(map(len, set(values))) if role == "title" else 0
-                    ranked.append((rank, path.count(".") > 1, -size, path.count("."), path))
-        if ranked:
-            columns[role] = min(ranked)[-1]
-    titled = "title" in columns and (
-        _PATTERNS["title"][0].search(_words(columns["title"])) or "date" in columns
-    )
-    return columns if titled or title else {}
+    paths = dict.fromkeys(path for record in sample for path in record)
+    values = {
+        path: [value for record in sample if (value := record.get(path))]
+        for path in paths
+        if not _UNRELATED.search(_words(path))
+    }
+    columns = {role: path for role in _PATTERNS if (path := _best(role, values, len(sample)))}
+    surely = _PATTERNS["title"][0].search(_words(columns.get("title", "")))
+    return columns if title or surely or ("title" in columns and "date" in columns) else {}
+
+
+def _best(role: str, values: dict[str, list[str]], records: int) -> str | None:
+    """Of the fields with a fitting name and values: the least nested or, for a title, the most varied."""
+    least = 1 if role in ("category", "pinned", "text") else records / 2
+    for pattern in _PATTERNS[role]:
+        fitting = [
+            path
+            for path, own in values.items()
+            if len(own) >= least and pattern.search(_words(path)) and _FITS[role](own)
+        ]
+        if fitting and role == "title":
+            return max(fitting, key=lambda path: sum(map(len, set(values[path]))))
+        if fitting:
+            return min(fitting, key=lambda path: path.count("."))
+    return None
 
 
 def _varies(values: list[str]) -> bool:

@@ -110,7 +110,7 @@ def _flatten(data: object, into_lists: bool = True) -> Record:
 
 
 def _walk(data: object, into_lists: bool) -> Iterator[tuple[str, object]]:
-    """Each value and array with its dotted path, in order. An array that only wraps one value is always entered."""
+    """Each value and array with its dotted path, in order. An array of one value is always entered."""
     stack = [("", data)]
     while stack:
         path, value = stack.pop()
