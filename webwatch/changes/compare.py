@@ -70,7 +70,11 @@ def compare(
 
         placeholder.vet_board(old, new, came)
         parts = sort_out(old, new, judge, same, found)
-        result.edits, result.row_edits, result.muted_rows = _edits(parts.outside), parts.row_edits, parts.muted_rows
+        result.edits, result.row_edits, result.muted_rows = (
+            _edits(parts.outside),
+            parts.row_edits,
+            parts.muted_rows,
+        )
 
     doubtful = (partial and _ends_early(old, new)) or (shrunk and not history.held)
     held, result.history = flapping.weigh(deltas, history, doubtful=doubtful)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from webwatch.changes.noise import addresses, drift, labels, masks
 from webwatch.changes.noise.masks import Steady
-from webwatch.changes.noise.places import ADVERTISEMENT, Places
+from webwatch.changes.noise.places import Places
 from webwatch.model.changes import Edit, Muted
 from webwatch.pages.tree.leaves import Object, Reference
 
@@ -29,9 +29,17 @@ class Delta(NamedTuple):
     """Of an edited object: the links and images that differ."""
 
     @property
+    def sides(self) -> list[Steady]:
+        return [side for side in (self.before, self.after) if side]
+
+    @property
     def edit(self) -> Edit:
         if self.before and self.after and self.references:
-            label = self.after.label if self.after.label == self.before.label else ""
+            label = self.after.label.words
+            if label != self.before.label.words or not (
+                label.endswith(":") or self.after.content[:1].isdigit()
+            ):
+                label = ""
             sides = zip((self.before, self.after), self.references, strict=True)
             texts = (steady.shown.describe(references) for steady, references in sides)
             return Edit(*(f"{label.rstrip(': ')}: {text}" if label else text for text in texts))
@@ -95,13 +103,15 @@ class Judge:
         noise: defaultdict[str, tuple[dict[Hashable, Object], ...]] = defaultdict(lambda: ({}, {}))
         for side, (places, leaves) in enumerate(((self.old, before), (self.new, after))):
             for leaf in leaves:
-                if reason := _misplaced(leaf, places):
+                if reason := places.reason(leaf):
                     key = (*(piece.text for piece in leaf.pieces), *(r.address for r in leaf.references))
                     noise[reason][side][key] = leaf
                 else:
                     kept[side].append(masks.whole(leaf))
         for reason, (was, now) in noise.items():
-            changed = zip_longest((was[k] for k in was if k not in now), (now[k] for k in now if k not in was))
+            changed = zip_longest(
+                (was[k] for k in was if k not in now), (now[k] for k in now if k not in was)
+            )
             for old, new in islice(changed, MAX_MUTED_ALIKE):
                 self.log.add(reason, old, new)
         return kept
@@ -145,22 +155,13 @@ class Judge:
         return found
 
 
-def _misplaced(leaf: Object, places: Places) -> str:
-    if reason := places.reason(leaf):
-        return reason
-    paid = leaf.references and all(map(addresses.advertises, leaf.references))
-    if paid and all(piece.linked for piece in leaf.pieces) and not places.is_value(leaf):
-        return ADVERTISEMENT.reason
-    return ""
-
-
 def _identity(steady: Steady) -> Hashable:
     names = tuple(reference.name for reference in steady.references if reference.kind == "image")
     return steady.content, steady.addresses, names, _label(steady)
 
 
 def _label(steady: Steady) -> str:
-    return steady.label and re.sub(r"[\W\d]+", "", steady.label)
+    return re.sub(r"[\W\d]+", "", steady.label.words) if steady.label.bound else ""
 
 
 def _place(steady: Steady) -> Hashable:
@@ -168,7 +169,9 @@ def _place(steady: Steady) -> Hashable:
     return node.tag, node.attrs.get("class")
 
 
-def _take(gone: list[Steady], came: list[Steady], key: Callable[[Steady], Hashable]) -> list[tuple[Steady, Steady]]:
+def _take(
+    gone: list[Steady], came: list[Steady], key: Callable[[Steady], Hashable]
+) -> list[tuple[Steady, Steady]]:
     """Removes and returns the pairs that share a key. An empty key matches nothing."""
     if not (gone and came):
         return []
@@ -188,7 +191,7 @@ def _remove(gone: list[Steady], came: list[Steady], pairs: Iterable[tuple[Steady
 def _pair(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Steady]]:
     """Removes and returns the objects that are two versions of one, the surest matches first."""
     keys: tuple[Callable[[Steady], Hashable], ...] = (
-        lambda s: s.label and (_label(s), _place(s)),
+        lambda s: s.label.bound and (_label(s), _place(s)),
         lambda s: (s.content, s.addresses),
         lambda s: s.addresses and (s.addresses, _place(s)),
         lambda s: s.content or tuple(reference.name for reference in s.references),
@@ -207,7 +210,10 @@ def _similar(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Stead
     pairs = []
     for new in came if waiting else ():
         own = _bigrams(new)
-        scores = ((len(own & other) / (len(own | other) or 1), old) for old, other in islice(waiting.items(), _WINDOW))
+        scores = (
+            (len(own & other) / (len(own | other) or 1), old)
+            for old, other in islice(waiting.items(), _WINDOW)
+        )
         likeness, old = max(scores, key=lambda score: score[0], default=(0, new))
         if likeness >= 0.4:
             pairs.append((old, new))

@@ -42,21 +42,15 @@ def sort_out(old: Page, new: Page, judge: Judge, same: set[int], found: Differen
     muted = _muted(new, after, judge.new)
     pairs = _matched(old.listing.rows, new.listing.rows, _muted(old, before, judge.old), muted)
     ignored = scope.ignored(old) | scope.ignored(new)
-    touched = {
-        above.mem_id
-        for delta in found.real
-        for side in (delta.before, delta.after)
-        if side
-        for part in (*side.source.pieces, *side.references)
-        for above in scope.lineage(part.node)
-    }
+    changed = (node for delta in found.real for side in delta.sides for node in side.source.nodes)
+    touched = scope.around(changed)
     row_edits = {}
     for was, now in pairs:
         a, b = before[was], after[now]
         if a.mem_id in touched or b.mem_id in touched or a.text() != b.text():
             rows = old.listing.rows[was], new.listing.rows[now]
             inside = judge.difference(objects_in(old, [a], ignored), objects_in(new, [b], ignored))
-            if edits := _row_edits(inside.real, *rows, redesigned=_build(a) != _build(b)):
+            if edits := _row_edits(inside.real, *rows, redesigned=_build(a) != _build(b), moved=was != now):
                 row_edits[now] = edits
 
     kept = scope.ids(before[was] for was, _ in pairs) | scope.ids(after[now] for _, now in pairs)
@@ -75,7 +69,7 @@ def _nodes(page: Page) -> list[LexborNode]:
 def _muted(page: Page, nodes: list[LexborNode], places: Places) -> set[int]:
     """The rows that are not watched, or stand where only noise does."""
     tops, ignored = scope.ids(places.tops), scope.ignored(page)
-    around_tops = scope.ids(above for top in places.tops for above in scope.lineage(top))
+    around_tops = scope.around(places.tops)
     muted = set()
     for n, node in enumerate(nodes):
         watched = scope.within(node, tops) or node.mem_id in around_tops
@@ -83,12 +77,18 @@ def _muted(page: Page, nodes: list[LexborNode], places: Places) -> set[int]:
             muted.add(n)
         elif places.roles(node) or node.tag != "tr":
             leaves = objects_in(page, [node], ignored)
-            if all(places.reason(leaf) for leaf in leaves if any(p.linked for p in leaf.pieces) or len(leaves) == 1) and any(map(places.reason, leaves)):
+            if all(
+                places.reason(leaf)
+                for leaf in leaves
+                if any(p.linked for p in leaf.pieces) or len(leaves) == 1
+            ) and any(map(places.reason, leaves)):
                 muted.add(n)
     return muted
 
 
-def _matched(before: list[Row], after: list[Row], old_muted: set[int], new_muted: set[int]) -> list[tuple[int, int]]:
+def _matched(
+    before: list[Row], after: list[Row], old_muted: set[int], new_muted: set[int]
+) -> list[tuple[int, int]]:
     """The rows in both versions, by their places in each. A pinned copy goes with a pinned copy."""
     old_keys, known = keys(before, frozenset())
     new_keys, known = keys(after, known)
@@ -100,7 +100,10 @@ def _matched(before: list[Row], after: list[Row], old_muted: set[int], new_muted
     pairs = []
     for n, key in enumerate(new_keys):
         if n not in new_muted and (copies := olds.get(key)):
-            was = max(copies[:5], key=lambda m: (before[m].title == after[n].title, before[m].pinned == after[n].pinned))
+            was = max(
+                copies[:5],
+                key=lambda m: (before[m].title == after[n].title, before[m].pinned == after[n].pinned),
+            )
             copies.remove(was)
             pairs.append((was, n))
     return pairs
@@ -110,8 +113,12 @@ def _build(node: LexborNode) -> tuple[str | None, int]:
     return node.tag, sum(child.tag in ("td", "th") for child in node.iter())
 
 
-def _row_edits(deltas: list[Delta], old: Row, new: Row, *, redesigned: bool) -> list[Edit]:
-    """A row that is laid out anew, or moves to another slot, says only whether its title changed."""
+def _row_edits(deltas: list[Delta], old: Row, new: Row, *, redesigned: bool, moved: bool) -> list[Edit]:
+    """A row that is laid out anew says only whether its title changed.
+
+    On a news front, each slot shows its own share of a post's summary and pictures, so those count only
+    in a row that stayed where it was.
+    """
     retitled = "".join(old.title.split()) != "".join(new.title.split())
     if redesigned or old.pinned != new.pinned:
         return [Edit(old.title, new.title)] if retitled and deltas else []
@@ -120,15 +127,23 @@ def _row_edits(deltas: list[Delta], old: Row, new: Row, *, redesigned: bool) -> 
         if delta.before and delta.after and delta.references:
             own = {old.url, new.url}
             was, now = (
-                [r for r in references if side.source.page.resolve(r.address) not in own]
+                [
+                    r
+                    for r in references
+                    if side.source.page.resolve(r.address) not in own and not (moved and r.kind == "image")
+                ]
                 for side, references in zip((delta.before, delta.after), delta.references, strict=True)
             )
             if not (was or now) and delta.before.content == delta.after.content:
                 continue  # the same post under another address
             edits.append(delta._replace(references=(was, now)).edit)
-        elif any(side and side.content for side in (delta.before, delta.after)):
+        elif not moved or all(
+            0 < len(side.content) <= labels.MAX_VALUE and not side.references for side in delta.sides
+        ):
             edits.append(delta.edit)
-    return edits
+    if retitled and deltas and not edits:
+        return [Edit(old.title, new.title)]
+    return list(dict.fromkeys(edits))
 
 
 def _continuations(nodes: list[LexborNode], turned: set[int]) -> set[int]:
@@ -145,8 +160,7 @@ def _continuations(nodes: list[LexborNode], turned: set[int]) -> set[int]:
 
 def _outside(deltas: list[Delta], rows: set[int]) -> list[Delta]:
     def in_rows(side: Steady | None) -> bool:
-        parts = (*side.source.pieces, *side.references) if side else ()
-        return any(scope.within(part.node, rows) for part in parts)
+        return side is not None and any(scope.within(node, rows) for node in side.source.nodes)
 
     kept = []
     for delta in deltas:
@@ -160,19 +174,27 @@ def _outside(deltas: list[Delta], rows: set[int]) -> list[Delta]:
 
 def _is_furniture(delta: Delta, old: Page, new: Page, turned: bool) -> bool:
     """What follows from the rows: their total, the page numbers, a day's heading, "no posts"."""
-    sides = [side for side in (delta.before, delta.after) if side]
+    sides = delta.sides
     text, node = sides[-1].source.text.lower(), sides[-1].source.node
     if len(text) > 120:
         return False
     if any(_PAGER.search(spelt_out(names(above))) for above in list(scope.lineage(node))[:4]):
         return True
+    if len(sides) == 1 and node.tag == "th" and (old.listing.is_board or new.listing.is_board):
+        return True
     shapes = {drift.shape(side) for side in sides}
     if len(sides) == 2 and len(shapes) == 1:
-        line = f"{sides[-1].label.lower()} {text}"
-        if _TALLY.search(line) and (turned or new.listing.is_board) and not re.search(r"\d[-.]\d\d[-.]\d", line):
+        line = f"{sides[-1].label.words.lower()} {text}"
+        if (
+            _TALLY.search(line)
+            and (turned or new.listing.is_board)
+            and not re.search(r"\d[-.]\d\d[-.]\d", line)
+        ):
             return True
         if turned and new.listing.is_board and _TOTAL.search(line):
             return True
     if turned and len(sides) == 1 and shapes == {""} and sides[0].content:
-        return not sides[0].label and not sides[0].source.text.isdigit() or all(p.linked for p in sides[0].source.pieces)
+        return (not sides[0].label.words and not sides[0].source.text.isdigit()) or all(
+            p.linked for p in sides[0].source.pieces
+        )
     return (old.listing.says_empty or new.listing.says_empty) and bool(_NOTHING.search(text))

@@ -37,7 +37,7 @@ def unchanged(old: Markup, new: Markup) -> set[int]:
 
 
 def _text(node: LexborNode) -> str:
-    return node.text(separator="\0")
+    return node.text(separator="\0") + node.attrs.sget("class")
 
 
 def _counterparts(
@@ -58,27 +58,22 @@ def _place(node: LexborNode) -> tuple[str | None, str]:
 
 
 def _relinked(old: Markup, new: Markup) -> set[int]:
-    """The elements around each link or image that the other version lacks: their text proves nothing."""
+    """The elements around each link, image or empty cell that differs, which their text does not show."""
     before, after = _references(old), _references(new)
-    if [key for key, _ in before] == [key for key, _ in after]:
-        return set()
-    balance = Counter(key for key, _ in before)
-    balance.subtract(key for key, _ in after)
-    found: set[int] = set()
-    for key, node in before + after:
-        for above in scope.lineage(node) if balance[key] else ():
-            if above.mem_id in found:
-                break
-            found.add(above.mem_id)
-    return found
+    if len(before) == len(after):
+        pairs = zip(before, after, strict=True)
+        return scope.around(node for (was, a), (now, b) in pairs if was != now for node in (a, b))
+    was, now = Counter(key for key, _ in before), Counter(key for key, _ in after)
+    uneven = {key for key, _ in was.items() ^ now.items()}
+    return scope.around(node for key, node in before + after if key in uneven)
 
 
 def _references(page: Markup) -> list[tuple[object, LexborNode]]:
-    found: list[tuple[object, LexborNode]] = []
-    for node in page.dom.css("a, area, img, iframe, frame, embed, object, video, audio, source[src]"):
-        get = node.attributes.get
-        if node.tag == "a":
-            found.append(((get("href"), get("onclick"), node.text()), node))
-        else:
-            found.append((node.html, node))
-    return found
+    links = [((*node.attributes.values(), node.text()), node) for node in page.dom.tags("a")]
+    media = page.dom.css("img, area, iframe, frame, embed, object, video, audio, source[src]")
+    gaps = [((_cell_text(cell.prev), _cell_text(cell.next)), cell) for cell in page.dom.css("td:empty")]
+    return [*links, *((tuple(node.attributes.values()), node) for node in media), *gaps]
+
+
+def _cell_text(cell: LexborNode | None) -> str | None:
+    return cell and cell.text(deep=False)

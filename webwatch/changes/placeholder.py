@@ -43,7 +43,7 @@ def vet(page: Page) -> None:
     """Raise `NotThePage` for what is plainly a placeholder, with no baseline to go by."""
     require_selection(page)
     body = page.dom.body
-    if body is None or page.source.type not in ("text/html", "application/xhtml+xml"):
+    if body is None or page.rewritten:
         return
     if not page.site.render and page.is_shell:
         raise NotThePage(_blank(page) if size(body) == 0 else _SHELL)
@@ -58,7 +58,9 @@ def vet(page: Page) -> None:
 def require_selection(page: Page) -> None:
     if page.site.select and not scope.matches(page, page.site.select) and not page.listing.says_empty:
         selectors = ", ".join(page.site.select)
-        raise NotThePage(f"select = {selectors!r} matches nothing: if the page was redesigned, change or remove it")
+        raise NotThePage(
+            f"select = {selectors!r} matches nothing: if the page was redesigned, change or remove it"
+        )
 
 
 def vet_loss(old: Page, new: Page, gone: list[Object], came: list[Object]) -> bool:
@@ -67,12 +69,16 @@ def vet_loss(old: Page, new: Page, gone: list[Object], came: list[Object]) -> bo
     if not gone or gained > MAX_PLACEHOLDER:
         return False
     before, after = (sum(map(size, scope.roots(page))) for page in (old, new))
-    if not after and not objects(new):
+    if not after and not objects(new) and not new.listing.says_empty:
         raise NotThePage(_blank(new))
     replaced = lost > 2 * gained or 2 * gained > after
     if replaced and (kind := _says(came) or _asks_password(old, new)) and not _says(gone):
         emptied = 3 * lost > before or lost > 3 * gained
-        if emptied and not (_is_post(new) and new.article.title == old.article.title) and not _is_new_row(new, came):
+        if (
+            emptied
+            and not (_is_post(new) and new.article.title == old.article.title)
+            and not _is_new_row(new, came)
+        ):
             raise NotThePage(_quoted(kind, came))
     if before > 300 and 10 * after < before and 2 * gained > after and not new.site.select:
         raise NotThePage(_quoted("almost empty, with nothing of the page left", came))
@@ -86,7 +92,9 @@ def vet_board(old: Page, new: Page, came: list[Object]) -> None:
     shown = "".join("".join(leaf.text for leaf in objects(new)).split())
     titles = ["".join(row.title.split()) for row in old.listing.lists[0].rows[:50]]
     if _length(came) < min(MAX_PLACEHOLDER, sum(map(len, titles))) and not any(t in shown for t in titles):
-        raise NotThePage(f"the list had {len(old.listing.rows)} rows and now has none, without saying it is empty")
+        raise NotThePage(
+            f"the list had {len(old.listing.rows)} rows and now has none, without saying it is empty"
+        )
 
 
 def _length(leaves: list[Object]) -> int:
@@ -115,7 +123,11 @@ def _is_post(page: Page) -> bool:
 
 def _is_new_row(page: Page, came: list[Object]) -> bool:
     rows = scope.ids(node for posts in page.listing.lists for node in posts.nodes)
-    return bool(rows) and not _says([leaf for leaf in came if not scope.within(leaf.node, rows)]) and bool(_says(came))
+    return (
+        bool(rows)
+        and not _says([leaf for leaf in came if not scope.within(leaf.node, rows)])
+        and bool(_says(came))
+    )
 
 
 def _blank(page: Page) -> str:

@@ -16,18 +16,15 @@ from webwatch.pages.tree.leaves import Object
 def within_body(old: Page, new: Page, gone: list[Object], came: list[Object], log: Log) -> Difference:
     """An object that only crossed the edge of the body, as each version is read, has not changed."""
     bodies = [_body(old), _body(new)]
-    found = Judge(Places(old, bodies[0], around=False), Places(new, bodies[1], around=False), log).difference(gone, came)
+    found = Judge(Places(old, bodies[0], around=False), Places(new, bodies[1], around=False), log).difference(
+        gone, came
+    )
     inside = scope.ids(bodies[0] + bodies[1])
     for deltas in (found.real, found.stamps):
         deltas[:] = [
             delta
             for delta in deltas
-            if any(
-                scope.within(part.node, inside)
-                for side in (delta.before, delta.after)
-                if side
-                for part in (*side.source.pieces, *side.references)
-            )
+            if any(scope.within(node, inside) for side in delta.sides for node in side.source.nodes)
         ]
     return found
 

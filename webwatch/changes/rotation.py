@@ -85,6 +85,8 @@ def _is_minor(box: LexborNode, places: Places) -> bool:
 
 def _is_dealt(before: list[str], after: list[str]) -> bool:
     kept = [link for link in after if link in before]
-    shifted = kept and (before[: len(kept)] == after[-len(kept) :] or before[-len(kept) :] == after[: len(kept)])
+    shifted = kept and (
+        before[: len(kept)] == after[-len(kept) :] or before[-len(kept) :] == after[: len(kept)]
+    )
     in_place = kept and all(before.index(link) == after.index(link) for link in kept)
     return len(before) == len(after) and 2 * len(kept) <= len(after) and not (shifted or in_place)

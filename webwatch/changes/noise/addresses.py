@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from webwatch import urls
 from webwatch.pages.markup import Markup
@@ -21,8 +21,16 @@ _BEACON = re.compile(
     r"googletagmanager|google-analytics|facebook\.com/tr\b|scorecardresearch|captcha|gravatar\.com"
     r"|/(?:pixel|beacon|counter|spacer|blank|1x1)\.(?:gif|png|php|cgi)|statcounter|histats|flagcounter"
 )
-_BADGE = re.compile(r"(?:^|/)(?:(?:ico|icon|btn|bul|bbs|img|i)[_-]?)?(?:new|hot|notice|pin)(?:[_-]?(?:ico|icon|\d))?\.(?:gif|png|svg)")
-_BADGE_NAME = re.compile(r"(?:new|hot|새 ?글|새 ?게시[물글]|신규|인기글?|공지(?:글|사항)?|notice)(?: ?아이콘| icon)?")
+_BANNER = re.compile(r"banner|(?<![a-z])(?:bnr|slides?|promos?|ads?|sponsors?)(?![a-z])")
+_SLOTS = (("300", "250"), ("336", "280"), ("160", "600"), ("300", "600"), ("120", "600"))
+_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)$")
+_RANDOM_ID = re.compile(r"(?=[a-f-]*\d)(?=[\d-]*[a-f])[0-9a-f-]{12,}")
+_BADGE = re.compile(
+    r"(?:^|/)(?:(?:ico|icon|btn|bul|bbs|img|i)[_-]?)?(?:new|hot|notice|pin)(?:[_-]?(?:ico|icon|\d))?\.(?:gif|png|svg)"
+)
+_BADGE_NAME = re.compile(
+    r"(?:new|hot|새 ?글|새 ?게시[물글]|신규|인기글?|공지(?:글|사항)?|notice)(?: ?아이콘| icon)?"
+)
 _PASSING = re.compile(
     r"_+|_?(?:cb|ts|dc|nc|rnd|rand(?:om)?|cache\w*|nocache|bust\w*|timestamp|dummy)|\w*(?:nonce|token|csrf|xsrf)\w*"
     r"|sig(?:nature)?|hmac|expires?|policy|key-pair-id|x-(?:amz|goog)-.*|awsaccesskeyid|itok|chash|_nc_\w+|o[he]"
@@ -37,7 +45,9 @@ _OPAQUE = re.compile(r"(?=.*\d)(?=.*[a-z])[\w+/=-]{24,}", re.IGNORECASE)
 _FILE = re.compile(r"\.(?:pdf|hwpx?|docx?|xlsx?|pptx?|zip|txt|csv|odt)\b|down|file|attach|atch|첨부|다운")
 _ASSET = re.compile(r"/(?:assets?|static|_next|_nuxt|build|dist|themes?|packs|skin)/")
 _FINGERPRINT = re.compile(r"(?<=[/._-])(?:(?=[a-f]*\d)[0-9a-f]{7,}|(?:v|version)\d[\d.]*)(?=[/.])")
-_SCALED = re.compile(r"[-_]\d{2,4}x\d{2,4}(?=\.)|@\dx|\.(?:jpe?g|png|webp|avif|gif)\b")
+_SCALED = re.compile(
+    r"[-_/](?:\d{2,4}x\d{2,4}|w(?:idth)?[_/]?\d{3,4})(?=[-_./])|@\dx|\.(?:jpe?g|png|webp|avif|gif)\b"
+)
 
 
 class Relink(NamedTuple):
@@ -63,12 +73,31 @@ def advertises(reference: Reference) -> bool:
     return bool(_ADVERTISER.search(reference.address)) or "sponsored" in reference.node.attrs.sget("rel")
 
 
+def is_banner(references: Sequence[Reference]) -> bool:
+    """A picture that leads to a page, and is filed or shaped as banners are."""
+    if [reference.kind for reference in references] != ["link", "image"]:
+        return False
+    link, image = references
+    width, height = (image.node.attrs.sget(side).removesuffix("px")[:5] for side in ("width", "height"))
+    shaped = (
+        width.isdecimal()
+        and height.isdecimal()
+        and (int(width) >= 4 * int(height) or (width, height) in _SLOTS)
+    )
+    filed = _BANNER.search(image.address.lower())
+    return (
+        bool(shaped or filed)
+        and not _FILE.search(link.address.lower())
+        and not _PICTURE.search(link.address.lower())
+    )
+
+
 def relink(old: Reference, new: Reference, old_page: Markup, new_page: Markup) -> Relink:
     return Relink(old, new, _address(old, old_page), _address(new, new_page))
 
 
 def _address(reference: Reference, page: Markup) -> str:
-    return urls.key(url) if (url := page.resolve(reference.address)) else reference.address
+    return urls.key(url) if (url := page.resolve(reference.address)) else unquote(reference.address)
 
 
 def reasons(relinks: Sequence[Relink]) -> list[str]:
@@ -82,11 +111,20 @@ def reasons(relinks: Sequence[Relink]) -> list[str]:
             found.append("another spelling of the same address")
         elif names is not None and not names:
             found.append("a token, cache-buster or mirror in an address")
+        elif not is_file and _is_same_call(relink):
+            found.append("a random id in a script link")
         elif names and not is_file and all(shared[name] >= MIN_SHARED for name in names):
             found.append("a parameter that changed in every link")
         else:
             found.append("")
     return found
+
+
+def _is_same_call(relink: Relink) -> bool:
+    toggles = re.match(
+        r"javascript:.*(?:toggle|show|hide|expand|collapse|tab|getElementById|#)", relink.after
+    )
+    return bool(toggles) and _RANDOM_ID.sub("", relink.before) == _RANDOM_ID.sub("", relink.after)
 
 
 def same_file(old: str, new: str) -> bool:
@@ -106,11 +144,17 @@ def _moved(old_key: str, new_key: str, image: bool) -> set[tuple[str, str]] | No
     if _host(old.netloc) != _host(new.netloc) and not (image and len(new.path) > 8):
         return None
     before, after = _parameters(old.query), _parameters(new.query)
-    static = image and bool(re.search(r"\.(?:jpe?g|png|gif|webp|avif|svg)$", new.path.lower()))
+    static = image and bool(_PICTURE.search(new.path.lower()))
+    redirects = any(value.startswith("http") and before.get(name) == value for name, value in after.items())
     moved = set()
     for name in before.keys() | after.keys():
         was, now = before.get(name, ""), after.get(name, "")
-        if was != now and not _is_incidental(name, was, now, static, len(after) > 1):
+        signs = (
+            redirects
+            and not now.startswith("http")
+            and (_OPAQUE.fullmatch(now) or _RENDITION.fullmatch(name))
+        )
+        if was != now and not signs and not _is_incidental(name, was, now, static, len(after) > 1):
             moved.add((name, "" if _OPAQUE.fullmatch(now) else now))
     return moved
 
@@ -130,13 +174,17 @@ def _is_incidental(name: str, was: str, now: str, static: bool, accompanied: boo
         return True
     if name in ("sid", "s"):
         return all(re.fullmatch(r"[0-9a-f]{32}|", value) for value in (was, now))
-    return bool(_VERSION.fullmatch(name)) and all(not value or _MOMENT.fullmatch(value) for value in (was, now))
+    return bool(_VERSION.fullmatch(name)) and all(
+        not value or _MOMENT.fullmatch(value) for value in (was, now)
+    )
 
 
 def _host(host: str) -> str:
     """Numbered mirrors are one host."""
     first, _, rest = host.removeprefix("www.").partition(".")
-    mirror = "." in rest and not first.isdigit() and re.match(r"www|cdn|im|static|media|files?|dl|[a-z]\d", first)
+    mirror = (
+        "." in rest and not first.isdigit() and re.match(r"www|cdn|im|static|media|files?|dl|[a-z]\d", first)
+    )
     return f"{re.sub(r'[0-9]+', '', first) if mirror else first}.{rest}".removeprefix("www.")
 
 

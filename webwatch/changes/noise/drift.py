@@ -20,7 +20,7 @@ STAMP = "the time of the last update"
 MAX_PIECES = 200
 
 _RELATIVE = (
-    r"\b(?:today|yesterday|heute|(?:vor)?gestern|aujourd'hui|hier|hoy|ayer|oggi|ieri|hoje|ontem|сегодня|вчера)\b"
+    r"\b(?:today|yesterday|(?:this|last) (?:week|month)|heute|(?:vor)?gestern|aujourd'hui|hier|hoy|ayer|oggi|ieri|hoje|ontem|сегодня|вчера)\b"
     rf"|오늘|어제|그제|今日|昨日|今天|昨天|{AGE}"
 )
 _WEEKDAY = (
@@ -42,7 +42,7 @@ _STAMPED = re.compile(
     r"|actuali[zs]\w+|aggiorna\w+|обновлено|업데이트|갱신|수정|현재|기준|조회|접속|출력|更新)"
     r" ?(?:일[시자]?|시[각간]|날짜|日時?|时间|on|am|le|el)?\W{0,4}\0|\0\W{0,3}(?:기준|현재|갱신|업데이트|現在|時点|更新)\W*$"
 )
-_POSTED = re.compile(r"(?:\W|posted|published|added|on|am|등록일?|작성일?|입력|by .*)*")
+_POSTED = re.compile(r"(?:\W|posted|published|added|updated|on|am|등록일?|작성일?|입력|by .*)*")
 _COUNTDOWN = re.compile(
     r"\bd ?[-+] ?(?:\d+|day)\b|오늘 ?마감|내일 ?마감|(?:\d+ ?(?:일|시간|분|초) ?)+(?:남음|남았\w+|후 ?(?:마감|종료))"
     r"|(?:마감|종료)(?:까지)? ?(?:\d+ ?(?:일|시간|분|초) ?)+전?$|(?:あと|残り|还剩|剩余) ?\d+ ?(?:日|天|時間)"
@@ -60,7 +60,10 @@ _MACHINE = re.compile(
     r"|\b\d\d? ?[-+×*] ?\d\d? ?= ?\??$"
 )
 _DEGREES = re.compile(r"-?\d+(?:[.,]\d)? ?(?:°|℃|℉)")
-_SKY = re.compile(r"날씨|맑음|흐림|구름|미세먼지|weather|sunny|cloud|rain|snow|wetter|sonnig|wolk|regen|晴|曇")
+_SKY = re.compile(
+    r"날씨|맑음|흐림|구름|미세먼지|weather|sunny|cloud|rain|snow|wetter|sonnig|wolk|regen|晴|曇"
+)
+_TYPOGRAPHY = str.maketrans("‘’‚“”„–—‐‑", "'''\"\"\"----")
 _TOKEN = re.compile(r"(?=.*\d)[\w+/=.:-]{8,}", re.ASCII)
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FIGURES = re.compile(r"\b(?:price|cost|fee|amount|stock|seats?|qty|quantity|cases|total|score|year|num)\b")
@@ -74,6 +77,8 @@ class _Hunk(NamedTuple):
     context: str
     following: str
     node: LexborNode
+    respelt: bool
+    """Both are the text of a `time` element with one and the same `datetime`."""
 
 
 def shape(steady: Steady) -> str:
@@ -84,7 +89,9 @@ def shape(steady: Steady) -> str:
 
 def drift(old: Steady, new: Steady, columns: labels.Columns) -> str:
     """Why the difference between two texts is noise. Empty if any of it may be real."""
-    if sorted(old.texts) == sorted(new.texts) and all(p.linked or len(p.text) == 1 for p in new.source.pieces):
+    if sorted(old.texts) == sorted(new.texts) and all(
+        p.linked or len(p.text) == 1 for p in new.source.pieces
+    ):
         return "links in another order"
     reason = ""
     for hunk in _hunks(old, new, columns):
@@ -108,7 +115,16 @@ def _hunks(old: Steady, new: Steady, columns: labels.Columns) -> Iterator[_Hunk]
         if was != now or " ".join(before[a:b]).strip() != " ".join(after[c:d]).strip():
             side, start, end = (new, c, d) if d > c else (old, a, b)
             following = "".join(side.texts[end : end + 1]).lower()
-            yield _Hunk(was, now, masks.context(side, start, columns), following, side.source.pieces[start].node)
+            moments = {_moment(piece.node) for piece in old.source.pieces[a:b] + new.source.pieces[c:d]}
+            respelt = len(moments) == 1 and "" not in moments and b > a and d > c
+            node = side.source.pieces[start].node
+            yield _Hunk(was, now, masks.context(side, start, columns), following, node, respelt)
+
+
+def _moment(node: LexborNode) -> str:
+    return next(
+        (above.attrs.sget("datetime") for above in islice(lineage(node), 2) if above.tag == "time"), ""
+    )
 
 
 def _alike_without(pattern: re.Pattern[str], before: str, after: str) -> bool:
@@ -127,11 +143,13 @@ def _aged(hunk: _Hunk) -> str:
     if _alike_without(_COUNTDOWN, before, after):
         was, now = _COUNTDOWN.search(before), _COUNTDOWN.search(after)
         return "" if was and now and _left(now[0]) > _left(was[0]) else "a countdown"
+    if hunk.respelt and not DEADLINE.search(hunk.context):
+        return masks.RELATIVE
     relative = _RELATIVES.findall(before) not in ([], _RELATIVES.findall(after))
     recent = ":" in before and ":" not in after and labels.in_post_item(hunk.node)
     if (relative or recent) and _alike_without(_TIMES, before, after):
         alone = AGE in before or _POSTED.fullmatch(_TIMES.sub("", before))
-        return "a relative time" if alone and not DEADLINE.search(hunk.context) else ""
+        return masks.RELATIVE if alone and not DEADLINE.search(hunk.context) else ""
     return ""
 
 
@@ -151,8 +169,14 @@ def _crept(hunk: _Hunk, columns: labels.Columns) -> str:
         return ""
     was, now = (int(match[2].replace(",", "") or 0) for match in found if match)
     bracketed = bool(found[0][1] or found[1][1])
-    if not bracketed and (columns.head(hunk.node) or re.search(r"[:：]\s*$|[^\W\d]$", hunk.context[-2:]) and
-                          len(hunk.context.split()[-1]) < 12 and hunk.node.tag != "td"):
+    if not bracketed and (
+        columns.head(hunk.node)
+        or (
+            re.search(r"[:：]\s*$|[^\W\d]$", hunk.context[-2:])
+            and len(hunk.context.split()[-1]) < 12
+            and hunk.node.tag != "td"
+        )
+    ):
         return ""
     first = not hunk.context.strip() and labels.neighbour(hunk.node, "prev") is None and hunk.following
     if first and labels.in_post_item(hunk.node):
@@ -177,7 +201,9 @@ def _ticked(hunk: _Hunk, old: Markup, new: Markup) -> str:
         return ""
     if len(_bare(_TIMES.sub("", hunk.after))) > 12 or len(_TIMES.findall(hunk.after)) != 1:
         return ""
-    named = re.search(r"\b(?:clock|today|now|(?:current|server) ?(?:date|time))\b", spelt_out(names(hunk.node)))
+    named = re.search(
+        r"\b(?:clock|today|now|(?:current|server) ?(?:date|time))\b", spelt_out(names(hunk.node))
+    )
     ticking = re.search(r"\d:\d\d:(?!00|59)\d\d", hunk.after) and not labels.in_post_item(hunk.node)
     current = _is_now(hunk.after, new) and _day(hunk.before, old)[:10] <= _day("today", old)
     return "a clock or today's date" if named or ticking or current else ""
@@ -204,6 +230,8 @@ def _is_now(text: str, page: Markup) -> bool:
 
 def _incidental(hunk: _Hunk) -> str:
     before, after = (f"{hunk.context} {text} {hunk.following[:12]}" for text in hunk[:2])
+    if hunk.before != hunk.after and hunk.before.translate(_TYPOGRAPHY) == hunk.after.translate(_TYPOGRAPHY):
+        return "other quotation marks or dashes"
     if len(hunk.before) > 200:
         return ""
     if _alike_without(_MACHINE, before, after) or _alike_without(_MACHINE, hunk.before, hunk.after):

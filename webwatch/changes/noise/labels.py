@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -55,19 +56,32 @@ def _pictured(cell: LexborNode) -> str:
     return image.attrs.sget("alt").strip().lower() if image else ""
 
 
-def label(leaf: Object) -> str:
+class Label(NamedTuple):
+    words: str = ""
+    bound: bool = False
+    """The label and the value are all that their element holds, so they belong together."""
+
+
+def label(leaf: Object) -> Label:
     """The words in the block beside a short value that stands alone, as in a grid of figures."""
     if len(leaf.pieces) > 2 or leaf.references or len(text := leaf.text) > MAX_VALUE:
-        return ""
+        return Label()
     for node in islice(lineage(leaf.node), 3):
         if node.tag in ("li", "tr", "body") or len(node.text(strip=True)) > len(text) + 2:
             break
-        for step in ("prev", "next"):
-            if (beside := neighbour(node, step)) is not None:
-                words = clean(beside.text(separator=" ")[:1000])
-                alike = _kind(beside) == _kind(node) and neighbour(beside, step) is not None
-                return words if len(words) <= MAX_LABEL and _LETTER.search(words) and not alike else ""
-    return ""
+        before, after = neighbour(node, "prev"), neighbour(node, "next")
+        if (beside := before or after) is not None:
+            words = clean(beside.text(separator=" ")[:1000])
+            further = neighbour(beside, "prev" if before else "next")
+            if (
+                len(words) > MAX_LABEL
+                or not _LETTER.search(words)
+                or (further and _kind(beside) == _kind(node))
+            ):
+                break
+            in_box = node.parent is not None and node.parent.tag != "body"
+            return Label(words, in_box and not further and not (before and after))
+    return Label()
 
 
 def neighbour(node: LexborNode, step: str) -> LexborNode | None:

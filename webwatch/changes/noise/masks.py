@@ -18,12 +18,14 @@ AGE = "\ue000"
 MAX_PHRASE = 90
 """A longer run of text is prose, whose figures are content."""
 COUNTER = "a view, comment or like counter"
+RELATIVE = "a relative time"
 NUMBER = re.compile(r"[(\[]?\+?\d[\d,.\u202f ]*(?:[km만천万]|tsd\.)?\+?[)\]]?")
 
 _EDGE = "\x1f"
 _COUNTED = (
     r"(?:조회|열람|추천|댓글|덧글|답글|좋아요|공감|스크랩|공유|다운로드|다운|방문자?|접속자|구독자|팔로워|팔로잉)"
     r"(?: ?횟?수)?|읽음|클릭수|(?:page ?)?views?|viewed|hits?|reads?|likes?|comments?|repl(?:y|ies)|shares"
+    r"|ratings|reviews|bewertungen|(?:people|others) (?:are )?(?:viewing|watching|like)(?: this)?"
     r"|retweets|upvotes|reactions|followers?|following|subscribers|download(?:s|ed)?|visit(?:or)?s"
     r"|(?:users?|guests?|members?) online|aufrufe|zugriffe|kommentare?|klicks|vues|lectures|commentaires?"
     r"|visitas|vistas|comentarios|comentários|visualizações|visualizzazioni|commenti|просмотр\w*"
@@ -31,9 +33,12 @@ _COUNTED = (
     r"(?:[量数數率]|次[数數])?|评论数?|lượt xem|dilihat|(?:จำนวน)?(?:ผู้)?(?:เข้าชม|เปิดอ่าน|อ่าน)"
 )
 _FIGURE = r"\d+(?:[,.]\d{3})*(?:[,.]\d)?(?: ?[km만천万]\b)?"
-_NO_UNIT = rf"(?![\d,.:/~-]*\d|[^\W\d]| ?(?:[%$€원일월년시]|명|{MONTH}\b|(?:days?|hours?|weeks?|per|[ap]m)\b))"
+_NO_UNIT = (
+    rf"(?![\d,.:/~-]*\d|[^\W\d]| ?(?:[%$€원일월년시]|명|{MONTH}\b|(?:days?|hours?|weeks?|per|[ap]m)\b))"
+)
 _LABELLED = re.compile(
     rf"(?<![^\W\d])(?:{_COUNTED})[\s:：(\[]*{_FIGURE}(?:\s*(?:회|건|개|回|件|次|times|ครั้ง))?{_NO_UNIT}[)\]]?"
+    r"|\d+ (?:out )?of \d+ (?:people )?found this (?:\w+ )?helpful"
     rf"|(?:방문자|접속자|구독자|팔로워) ?수?[\s:]*{_FIGURE}\s*명(?= ?(?:$|[{_EDGE}|/)]))"
     rf"|(?<![\w.,:/-])(?:{_FIGURE}|no|keine)\s*(?:[개명]의 ?|件の|[次回])?(?:{_COUNTED})"
     rf"(?= ?(?:$|[{_EDGE}|·•,)\]/]|\d))(?![\s:]*{_FIGURE}\s*$)"
@@ -49,7 +54,9 @@ _NO_COMMENTS = re.compile(r"(?:leave|add) (?:a )?(?:comment|reply)|kommentieren|
 _TO_COMMENTS = re.compile(r"#(?:comment|respond|disqus|repl|cmt)|/comments?\b")
 _ROW_NUMBER = re.compile(r"(?:글 ?)?번 ?호|순번|연번|no\.?|nr\.?|num|#|番号|序号|ลำดับ(?:ที่)?")
 _PIN = re.compile(r"\W*(?:(?:일반|전체|중요)?공지|알림|필독|중요|고정|notice|pinned|sticky|top)\W*")
-_BADGE = re.compile(r"\W*(?:new|hot|n|up|neu|nouveau|nuevo|새 ?글|새 ?게시[물글]|인기글?|마감 ?임박|新着|ใหม่)\W*")
+_BADGE = re.compile(
+    r"\W*(?:new|hot|n|up|neu|nouveau|nuevo|새 ?글|새 ?게시[물글]|인기글?|마감 ?임박|新着|ใหม่)\W*"
+)
 
 _UNIT = (
     r"(?:(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r)s?|[smhdwy]"
@@ -65,6 +72,7 @@ _AGES = re.compile(
     r"|(?P<or_before>(?:약 ?)?(?:\d+\s*(?:초|분|시간|일|주일?|개월|달|년|秒|分钟?|時間|小[时時]|日|天|週間|周|[かヶ个]月|年)\s*)"
     rf"{{1,3}}|방금 ?|조금 ?|하루 ?|이틀 ?|한 ?(?:시간|달) ?)[전前](?! ?[^\W\d])|방금(?! ?\w)|たった今|刚刚"
 )
+_SHORT_AGE = re.compile(_SPAN)
 _HAS_FIGURE = re.compile(r"\d|ago|now|no |vor |keine|[전금今刚]|il y a|hace|eben")
 
 
@@ -76,7 +84,7 @@ class Steady:
     texts: list[str]
     """One for each piece of the source."""
     references: list[Reference]
-    label: str = ""
+    label: labels.Label
     reason: str = ""
     """Why something was taken out."""
 
@@ -113,7 +121,7 @@ def mask(steady: Steady, columns: labels.Columns) -> None:
     _erase(steady, columns)
     for n, piece in enumerate(leaf.pieces):
         if steady.texts[n] == piece.text and len(piece.text) <= 16 and (reason := _judge(steady, n, columns)):
-            steady.texts[n], steady.reason = "", reason
+            steady.texts[n], steady.reason = AGE * (reason == RELATIVE), reason
     if steady.reason == COUNTER:
         steady.references = [reference for reference in kept if not _TO_COMMENTS.search(reference.address)]
 
@@ -123,13 +131,17 @@ def context(steady: Steady, n: int, columns: labels.Columns) -> str:
     pieces = steady.source.pieces
     if head := columns.head(pieces[n].node):
         return head
-    return " ".join([steady.label, *(p.text for p in pieces[max(0, n - 4) : n] if not p.linked)]).lower()[-80:]
+    return " ".join(
+        [steady.label.words, *(p.text for p in pieces[max(0, n - 4) : n] if not p.linked)]
+    ).lower()[-80:]
 
 
 def _judge(steady: Steady, n: int, columns: labels.Columns) -> str:
     """Why a short piece is noise as a whole."""
     pieces = steady.source.pieces
     piece, text = pieces[n], pieces[n].text.lower()
+    if _SHORT_AGE.fullmatch(text) and _is_time(piece.node):
+        return RELATIVE
     if not NUMBER.fullmatch(text):
         if _NO_COMMENTS.fullmatch(text):
             return COUNTER
@@ -139,12 +151,18 @@ def _judge(steady: Steady, n: int, columns: labels.Columns) -> str:
             return "a badge"
         return "a pin" if _PIN.fullmatch(text) and beside_link and n <= 1 < len(pieces) else ""
     head = columns.head(piece.node)
-    if _LABEL.fullmatch(head or steady.label.lower()):
+    if _LABEL.fullmatch(head or steady.label.words.lower()):
         return COUNTER
     if n == 0 and _ROW_NUMBER.fullmatch(head) and len(pieces) > 1:
         return "a row number"
     own_cell = "|" in piece.gap and not piece.linked
     return COUNTER if not (head and own_cell) and _is_named_counter(piece) else ""
+
+
+def _is_time(node: LexborNode) -> bool:
+    """It is marked as when something happened, so "3h" is an age and not a duration."""
+    named = re.search(r"\b(?:age|ago|timeago|timestamp|date|posted|published)\b", spelt_out(names(node)))
+    return bool(named) or (node.tag == "time" and not node.attrs.sget("datetime").startswith("P"))
 
 
 def _is_named_counter(piece: Piece) -> bool:
@@ -178,7 +196,7 @@ def _erase(steady: Steady, columns: labels.Columns) -> None:
     line = _EDGE.join(text if len(text) <= MAX_PHRASE else "…" for text in texts).replace("İ", "I").lower()
     if not _HAS_FIGURE.search(line):
         return
-    for pattern, mark, reason in ((_AGES, AGE, "a relative time"), (_LABELLED, "", COUNTER)):
+    for pattern, mark, reason in ((_AGES, AGE, RELATIVE), (_LABELLED, "", COUNTER)):
         for found in reversed(list(pattern.finditer(line))):
             start, end = found.span()
             n = line.count(_EDGE, 0, start)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -40,27 +41,37 @@ def outline(page: Markup) -> Branch:
     top = Branch("body", "body")
     if (body := page.dom.body) is None:
         return top
-    selectors, branches = _Selectors(page), {body.mem_id: top}
+    selectors = _Selectors(page)
+    branches: list[Branch] = []
+    paths: dict[int, tuple[Branch, ...]] = {body.mem_id: (top,)}
     for leaf in objects_in(page, [body], set()):
         if len(branches) >= MAX_BRANCHES:
             break
+        unknown = list(takewhile(lambda node: node.mem_id not in paths, lineage(leaf.node)))
+        known = unknown[-1].parent if unknown else leaf.node
+        path = paths[(known or body).mem_id]
+        for node in reversed(unknown):
+            if node.tag in BLOCKS and len(path) < MAX_LEVELS:
+                branches.append(Branch(selectors.of(node), node.tag or ""))
+                path[-1].children.append(branches[-1])
+                path += (branches[-1],)
+            paths[node.mem_id] = path
         text = leaf.text or leaf.describe()
-        path = [node for node in lineage(leaf.node) if node.tag in BLOCKS][::-1][:MAX_LEVELS]
-        parent = top
-        for node in path:
-            if node.mem_id not in branches:
-                branches[node.mem_id] = Branch(selectors.of(node), node.tag or "")
-                parent.children.append(branches[node.mem_id])
-            parent = branches[node.mem_id]
-            parent.objects += 1
-            parent.text = f"{parent.text} {text}".strip()[:MAX_TEXT]
-    for branch in reversed(branches.values()):
-        if branch is not top and len(branch.children) == 1 and branch.children[0].objects == branch.objects:
-            inner = branch.children[0]
-            branch.children = inner.children
-            if inner.selector.count(">") < branch.selector.count(">"):
-                branch.selector, branch.tag = inner.selector, inner.tag
+        for branch in path:
+            branch.objects += 1
+            if len(branch.text) < MAX_TEXT:
+                branch.text = f"{branch.text} {text}".strip()[:MAX_TEXT]
+    for branch in reversed(branches):
+        _fold(branch)
     return top
+
+
+def _fold(branch: Branch) -> None:
+    """A wrapper and its only branch become one, under the shorter selector."""
+    if len(branch.children) == 1 and (inner := branch.children[0]).objects == branch.objects:
+        branch.children = inner.children
+        if inner.selector.count(">") < branch.selector.count(">"):
+            branch.selector, branch.tag = inner.selector, inner.tag
 
 
 class _Selectors:

@@ -17,13 +17,58 @@ MAX_RECORD = 600
 """A table row with more characters than this lays out a page, and is not one object."""
 
 BLOCKS = frozenset(
-    "address article aside blockquote body br caption center details dialog div dl fieldset figcaption "
-    "figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol option p pre section "
-    "select summary table tbody tfoot thead tr ul".split()
+    [
+        "address",
+        "article",
+        "aside",
+        "blockquote",
+        "body",
+        "br",
+        "caption",
+        "center",
+        "details",
+        "dialog",
+        "div",
+        "dl",
+        "fieldset",
+        "figcaption",
+        "figure",
+        "footer",
+        "form",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "header",
+        "hgroup",
+        "hr",
+        "legend",
+        "li",
+        "main",
+        "menu",
+        "nav",
+        "ol",
+        "option",
+        "p",
+        "pre",
+        "section",
+        "select",
+        "summary",
+        "table",
+        "tbody",
+        "tfoot",
+        "thead",
+        "tr",
+        "ul",
+    ]
 )
-UNSEEN = frozenset("-comment head script style noscript template svg datalist noembed noframes".split())
-_SOURCES = ("data-src", "data-original", "data-lazy-src", "src", "data", "data-srcset", "srcset")
-_MEDIA = frozenset("img iframe frame embed object video audio source".split())
+UNSEEN = frozenset(
+    ["-comment", "head", "script", "style", "noscript", "template", "svg", "datalist", "noembed", "noframes"]
+)
+_SOURCES = ("data-src", "data-original", "data-lazy-src", "src", "data")
+_MEDIA = frozenset(["img", "iframe", "frame", "embed", "object", "video", "audio", "source"])
 _CELLS = frozenset(("td", "th", "dd"))
 _INVISIBLE = re.compile("[\x00-\x08\xad\u200b-\u200f\u2060\ufeff]")
 _SEPARATORS = frozenset("|·•,/>›»")
@@ -66,6 +111,11 @@ class Object:
     @property
     def node(self) -> LexborNode:
         return (self.pieces or self.references)[0].node
+
+    @property
+    def nodes(self) -> list[LexborNode]:
+        """The elements of all its parts."""
+        return [piece.node for piece in self.pieces] + [reference.node for reference in self.references]
 
     @property
     def text(self) -> str:
@@ -166,8 +216,7 @@ class _Reader:
             self.add_reference("link", _target(node), node)
             return "link"
         if tag in _MEDIA:
-            attributes = node.attributes
-            self.add_reference("image", next(filter(None, map(attributes.get, _SOURCES)), ""), node)
+            self.add_reference("image", _source(node), node)
         elif not self.gap and "class" in node.attrs:
             self.gap = " "
         return ""
@@ -213,6 +262,14 @@ class _Reader:
 def _are_links(pieces: list[Piece]) -> bool:
     """In a run of links with no words between them, each stands alone."""
     return all(piece.linked or piece.text in _SEPARATORS for piece in pieces[-20:])
+
+
+def _source(media: LexborNode) -> str:
+    """The file that is shown, once it is lazily loaded."""
+    get = media.attributes.get
+    if source := next(filter(None, map(get, _SOURCES)), ""):
+        return source
+    return "" if media.tag == "source" else "".join((get("data-srcset") or get("srcset") or "").split()[:1])
 
 
 def _target(link: LexborNode) -> str:

@@ -23,6 +23,17 @@ def within(node: LexborNode | None, outer: Container[int]) -> bool:
     return any(above.mem_id in outer for above in lineage(node))
 
 
+def around(nodes: Iterable[LexborNode]) -> set[int]:
+    """The ids of the elements and of all that hold them."""
+    found: set[int] = set()
+    for node in nodes:
+        for above in lineage(node):
+            if above.mem_id in found:
+                break
+            found.add(above.mem_id)
+    return found
+
+
 def matches(page: Markup, selectors: tuple[str, ...]) -> list[LexborNode]:
     """The elements that match any of the selectors, each once, in the page's order."""
     found = page.dom.css(", ".join(selectors)) if selectors else []

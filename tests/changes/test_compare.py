@@ -1,0 +1,244 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.changes.watching import PROSE, Watch, between, board, framed, page, title, told
+from webwatch.changes.compare import compare
+from webwatch.model.history import History
+
+quick = settings(max_examples=120, deadline=None, derandomize=True, database=None)
+WORDS = [
+    "연구",
+    "개발",
+    "사업",
+    "공고",
+    "지원",
+    "과제",
+    "선정",
+    "결과",
+    "grant",
+    "call",
+    "award",
+    "budget",
+    "staff",
+    "policy",
+]
+SHAPES = ("<p>{}</p>", "<div><b>{}</b></div>", "<ul><li>{}</li></ul>", "<table><tr><td>{}</td></tr></table>")
+blocks = st.lists(
+    st.tuples(st.sampled_from(SHAPES), st.lists(st.sampled_from(WORDS), min_size=1, max_size=6)),
+    min_size=1,
+    max_size=8,
+)
+
+
+def render(blocks):
+    return "".join(shape.format(" ".join(words)) for shape, words in blocks)
+
+
+def test_markup_and_white_space_are_no_change():
+    found = between("<p>접수 안내</p>", '<p class="b">\n 접수&nbsp;안내 </p><!-- 17 -->')
+    assert found.quiet
+    assert not found.muted
+
+
+def test_text_cut_into_other_blocks_is_no_change():
+    assert between(
+        "<p>접수 안내 공고<br>문의 사항</p>", "<div><p>접수</p><p>안내 <b>공고</b> 문의 사항</p></div>"
+    ).quiet
+
+
+def test_a_changed_script_or_token_is_quiet():
+    old, new = (page(f'<script>t={n}<1</script><input value="{n}"><!-- {n} --><p>안내</p>') for n in (1, 2))
+    assert compare(old, new, History()).quiet
+
+
+def test_a_script_in_a_comment_hides_no_change():
+    before, after = (f"<!-- <script> --><p>{text}</p><script>go()</script>" for text in ("접수중", "마감"))
+    assert told(between(before, after)) == [("접수중", "마감")]
+
+
+def test_objects_come_go_and_are_edited():
+    before = "<h1>안내</h1><p>모집 인원 15명</p><p>주차는 어렵습니다</p>"
+    after = '<h1>안내</h1><p>모집 인원 25명</p><div><a href="/form.hwp">신청서</a></div>'
+    assert told(between(before, after)) == [
+        ("모집 인원 15명", "모집 인원 25명"),
+        ("", "신청서 <http://example.org/form.hwp>"),
+        ("주차는 어렵습니다", ""),
+    ]
+
+
+def test_a_figure_is_told_with_its_label_or_its_row():
+    html = "<div><h4>확진</h4><p>{}</p></div><table><tr><td>서울</td><td>{}</td></tr></table>"
+    found = between(html.format(1, 5), html.format(2, 6))
+    assert told(found) == [("확진: 1", "확진: 2"), ("서울 | 5", "서울 | 6")]
+
+
+def test_a_replaced_image_or_link_is_named():
+    html = '<p><img src="poster{0}.png"></p><p><a href="down?f={0}">공고문.hwp</a></p>'
+    assert [after for _, after in told(between(html.format(1), html.format(2)))] == [
+        "[image] <http://example.org/bbs/poster2.png>",
+        "공고문.hwp <http://example.org/bbs/down?f=2>",
+    ]
+
+
+def test_an_inline_image_is_named_by_its_digest():
+    before, after = (f'<p>안내</p><img src="data:image/png;base64,{c * 17_000_000}">' for c in "AB")
+    ((was, now),) = told(between(before, after))
+    assert was != now
+    assert len(now) < 50
+
+
+@pytest.mark.parametrize(
+    "broken", ["<div>" * 2000, "\x00", "정원 <5명 ", "</html>", "<title><공고> 모집</title>"]
+)
+def test_a_change_after_broken_markup_is_seen(broken):
+    ((_, after),) = told(between(f"<p>안내</p>{broken}<p>접수중</p>", f"<p>안내</p>{broken}<p>마감</p>"))
+    assert after == "마감"
+
+
+def test_a_change_of_rules_is_no_change_and_hides_none():
+    html = "<main>{}</main><aside>B</aside>"
+    assert between(html.format("A"), html.format("A") + " ", select=("main",)).quiet
+    assert told(between(html.format("A"), html.format("C"), select=("main",))) == [("A", "C")]
+
+
+def test_a_new_selector_for_a_new_design_starts_a_baseline():
+    found = between("<div>안내</div>", "<main>안내 사항</main>", select=("main",))
+    assert (found.quiet, found.edits) == (False, [])
+
+
+def test_rows_that_move_come_or_scroll_off_are_no_edits():
+    watch = Watch(board([3, 2, 1]))
+    assert watch.check(board([2, 3, 1], turn=1)).quiet
+    found = watch.check(board([4, 3, 2], turn=2))
+    assert (found.quiet, told(found), found.muted_rows) == (False, [], set())
+
+
+def test_a_retitled_row_is_an_edit_of_that_row_without_its_counters():
+    found = between(board([3, 2, 1]), board([4, 3, 2], turn=1, titles={2: f"[마감] {title(2)}"}))
+    ((edit,),) = found.row_edits.values()
+    assert (list(found.row_edits), found.edits) == ([2], [])
+    assert edit.after == f"[마감] {title(2)} | 2026-02-03"
+
+
+def test_a_change_outside_the_rows_is_an_edit_but_their_total_is_not():
+    before = board([3, 2, 1], extra="<p>총 3건 (1/1 페이지)</p><p>문의 02-123</p>")
+    after = board([4, 3, 2, 1], extra="<p>총 4건 (1/1 페이지)</p><p>문의 02-456</p>")
+    assert told(between(before, after)) == [("문의 02-123", "문의 02-456")]
+
+
+def test_rows_in_a_new_design_are_not_edited():
+    items = "".join(
+        f'<li><a href="view.do?id={id}">{title(id)}</a><span>2026.02.{id + 1:02}</span></li>'
+        for id in (4, 3, 2, 1)
+    )
+    found = between(board([3, 2, 1]), framed(f"<h2>공지사항</h2><ul>{items}</ul>"))
+    assert (found.quiet, told(found)) == (False, [])
+
+
+def test_rows_outside_the_selection_are_muted():
+    before, after = (board(ids, extra=f'<p id="x">{ids}</p>') for ids in ([3, 2, 1], [4, 3, 2]))
+    assert between(before, after, select=("#x",)).muted_rows == set(
+        range(len(page(after, select=("#x",)).listing.rows))
+    )
+
+
+def test_counters_stay_muted_when_rows_are_selected():
+    assert between(board([3, 2, 1]), board([3, 2, 1], turn=1), select=("tbody tr",)).quiet
+
+
+def post(heading="채용 공고", body="", file="down.do?f=1", views=1, beside="다른 글"):
+    return framed(
+        f'<div class="view"><h3>{heading}</h3><ul><li>등록일 2026-02-01</li><li>조회 {views}</li></ul>'
+        f'<div class="body">{PROSE}{body}</div><p class="file">첨부파일 <a href="{file}">공고문.hwp</a></p></div>'
+        f'<dl><dt>다음글</dt><dd><a href="view.do?id={len(beside)}">{beside}</a></dd></dl>'
+    )
+
+
+def as_post(before, after):
+    return compare(page(before, hint="채용 공고"), page(after, hint="채용 공고"), History(), as_post=True)
+
+
+def test_only_the_article_of_a_post_counts():
+    assert as_post(post(), post(views=9, beside="새로 올라온 글", file="down.do?f=1&_csrf=9")).quiet
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        ({"heading": "채용 공고 (정정)"}, "채용 공고 (정정)"),
+        ({"body": "<p>마감 연장</p>"}, "마감 연장"),
+        ({"body": '<div class="swiper"><img src="/p.png"></div>'}, "[image] <http://example.org/p.png>"),
+        ({"file": "down.do?f=2"}, "공고문.hwp <http://example.org/bbs/down.do?f=2>"),
+    ],
+)
+def test_each_part_of_a_post_is_watched(edit, said):
+    assert [after for _, after in told(as_post(post(), post(views=2, **edit)))] == [said]
+
+
+def test_flapping_gives_one_change_and_a_notice():
+    watch = Watch("<p>접수중</p>")
+    checks = [watch.check(f"<p>{text}</p>") for text in ["마감", "접수중"] * 3]
+    assert sum(bool(found.edits) for found in checks) == 1
+    assert "unstable" in checks[-1].notice
+
+
+def test_a_return_counts_at_its_second_check():
+    watch = Watch("<p>접수중</p>")
+    checks = [watch.check(f"<p>{text}</p>") for text in ["마감"] * 5 + ["접수중"] * 5]
+    assert [n for n, found in enumerate(checks) if found.edits] == [0, 6]
+    assert [n for n, found in enumerate(checks) if found.history.unsettled] == [5]
+    assert not any(found.notice for found in checks)
+
+
+@pytest.mark.parametrize("prices", [(10, 11, 12, 13, 14, 15), (10, 11, 12, 10, 11, 12)])
+def test_a_price_that_differs_at_every_check_is_never_learnt_away(prices):
+    watch = Watch(f"<p>가격 {prices[0]}원</p>")
+    assert all(watch.check(f"<p>가격 {price}원</p>").edits for price in prices[1:])
+
+
+def test_a_cut_off_body_waits_for_a_second_fetch():
+    whole = framed(PROSE)
+    cut = whole[: whole.index("<p>제7조")]
+    watch = Watch(whole)
+    assert watch.check(cut, partial=True).held
+    assert watch.check(whole, partial=True).quiet
+    assert watch.check(cut, partial=True).held
+    assert len(watch.check(cut, partial=True).edits) == 2
+
+
+def test_a_whole_reply_that_ends_by_a_close_is_not_held():
+    assert Watch(framed(PROSE + "<p>접수중</p>")).check(framed(PROSE), partial=True).edits
+
+
+def test_history_stays_small():
+    rng = random.Random(1)
+    texts = ["".join(f"<p>{' '.join(rng.choices(WORDS, k=8))}</p>" for _ in range(90)) for _ in range(4)]
+    watch = Watch(texts[0])
+    assert all(watch.check(text).edits for text in texts[1:])
+    assert len(watch.history.gone) <= 100
+
+
+@quick
+@given(blocks, blocks)
+def test_there_is_an_event_only_with_a_difference_to_show(before, after):
+    found = between(render(before), render(after))
+    assert bool(told(found)) == (not found.quiet and not found.held)
+    assert all(was != now for was, now in told(found))
+
+
+@quick
+@given(blocks, st.randoms(use_true_random=False), st.sampled_from(["{}", "<section>{}</section>"]))
+def test_a_permutation_is_silent(blocks, rng, wrapper):
+    assert between(render(blocks), wrapper.format(render(rng.sample(blocks, len(blocks))))).quiet
+
+
+@quick
+@given(blocks, st.randoms(use_true_random=False))
+def test_any_edit_of_a_word_is_reported(blocks, rng):
+    before = render(blocks)
+    _, words = rng.choice(blocks)
+    words[rng.randrange(len(words))] = "정정"
+    assert any("정정" in after for _, after in told(between(before, render(blocks))))
