@@ -39,7 +39,7 @@ class Local:
                 with os.fdopen(handle, "wb") as file:
                     file.write(config_text.encode())
                 output = cleanup.enter_context(tempfile.TemporaryFile())
-                child = [sys.executable, "-P", "-m", "webwatch.service.child", copy]
+                child = [sys.executable, "-P", "-m", "webwatch.cli.child", copy]
                 process = subprocess.Popen(
                     [*child, "crawl", "--run", run, "--", *sites],
                     stdin=subprocess.PIPE,
