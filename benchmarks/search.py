@@ -126,10 +126,9 @@ def on_mongodb(host, posts, queries):
             ingest = rate("MongoDB: ingest", posts(), lambda batch: index_posts(store, batch), clock)
             common = time_searches("MongoDB", store, queries)
         client.drop_database("webwatch")
-        for name, words in ("nouns", nouns_of), ("the same terms", terms_of):
-            arrays = rate(
-                f"one array for each word, {name}", posts(), array_writer(client.paper, words), clock
-            )
+        for words, operator in (nouns_of, "$push"), (nouns_of, "$addToSet"), (terms_of, "$push"):
+            name = f"word arrays, {words.__name__.removesuffix('_of')}, {operator}"
+            arrays = rate(name, posts(), array_writer(client.paper, words, operator), clock)
             print(f"  ingest is {ingest / arrays:.2f} times as fast")
             client.drop_database("paper")
         print(
@@ -145,8 +144,8 @@ def terms_of(posts):
     return [[term for term in entry.terms.split() if ":" not in term] for entry in map_posts(posts)]
 
 
-def array_writer(database, words):
-    """The paper's two tables, with one update for each word of a batch. `$push` is its cheapest form."""
+def array_writer(database, words, operator):
+    """The paper's two tables, with one update for each word of a batch. Only `$addToSet` bears a replay."""
 
     def write(batch):
         ids = defaultdict(list)
@@ -157,7 +156,7 @@ def array_writer(database, words):
             {"_id": p.id, "time": p.time, "content": p.content, "user": p.user} for p in batch
         )
         pushes = [
-            UpdateOne({"_id": term}, {"$push": {"ids": {"$each": new}}}, True) for term, new in ids.items()
+            UpdateOne({"_id": term}, {operator: {"ids": {"$each": new}}}, True) for term, new in ids.items()
         ]
         database.words.bulk_write(pushes, ordered=False)
 

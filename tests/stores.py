@@ -38,7 +38,7 @@ def running_mongod(folder, *options):
     port, log = free_port(), folder / "mongod.log"
     folder.mkdir(exist_ok=True)
     command = [find_mongod(), "--dbpath", folder, "--logpath", log, "--nounixsocket"]
-    command += ["--bind_ip", "127.0.0.1", "--port", str(port), "--wiredTigerCacheSizeGB", "1", *options]
+    command += ["--bind_ip", "127.0.0.1", "--port", str(port), *options]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     try:
         deadline = time.monotonic() + 120

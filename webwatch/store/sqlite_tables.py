@@ -1,7 +1,10 @@
 """How a record lies in a SQLite table: MessagePack, after one column for each indexed field."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import compress
+from operator import ne
 from typing import Any
 
 from webwatch.model.base import Record
@@ -53,13 +56,24 @@ def read(connection: sqlite3.Connection, kind: type[R], ids: Collection[str]) ->
 
 
 def write(connection: sqlite3.Connection, kind: type[R], records: list[R]) -> None:
-    fields = ("version", *indexed_fields(kind))
-    names = [f'"{name}"' for name in (*fields, "_record")]
-    connection.executemany(
-        f'INSERT INTO "{kind.table}" (id, {", ".join(names)}) VALUES (?{", ?" * len(names)}) '
-        f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in names)}",
-        ((r.id, *[_cell(getattr(r, name)) for name in fields], encode(r)) for r in records),
-    )
+    """Set only the columns that differ, since SQLite rewrites each index on a column that is set."""
+    fields = indexed_fields(kind)
+    columns = ", ".join(f'"{name}"' for name in ("id", *fields))
+    select = f'SELECT {columns} FROM "{kind.table}" WHERE id IN'
+    stored = {id: cells for id, *cells in rows(connection, select, [record.id for record in records])}
+    groups = defaultdict(list)
+    for record in {record.id: record for record in records}.values():
+        cells = [_cell(getattr(record, name)) for name in fields]
+        old = stored.get(record.id)
+        changed = tuple(compress(fields, map(ne, old, cells))) if old else ()
+        groups[changed].append((record.id, *cells, record.version, encode(record)))
+    for changed, values in groups.items():
+        settings = ", ".join(f'"{name}" = excluded."{name}"' for name in (*changed, "version", "_record"))
+        connection.executemany(
+            f'INSERT INTO "{kind.table}" ({columns}, version, _record) VALUES (?, ?, ?{", ?" * len(fields)}) '
+            f"ON CONFLICT (id) DO UPDATE SET {settings}",
+            values,
+        )
 
 
 def selection(
