@@ -111,9 +111,19 @@ def test_a_receiver_with_a_limit_of_its_own_gets_smaller_messages(sqlite_store, 
     assert {"".join(taken).count(item.url) for item in changes} == {1}
 
 
-def test_a_message_that_is_always_refused_does_not_block_the_rest(sqlite_store, server):
+def test_alerts_keep_their_order_across_a_failure(sqlite_store, server):
+    hook = Hook(server, 500)
+    config = rules(mine={"to": hook.address})
+    for number in (1, 2):
+        found(sqlite_store, config, change(number))
+        deliver(sqlite_store, config)
+    assert len(hook.messages) == 1 and hook.text.index(change(1).id) < hook.text.index(change(2).id)
+
+
+@pytest.mark.parametrize("status", [400, 500])
+def test_a_message_that_is_always_refused_does_not_block_the_rest(sqlite_store, server, status):
     def picky(request):
-        return Reply(status=400 if change(1).id.encode() in request.body else 200)
+        return Reply(status=status if change(1).id.encode() in request.body else 200)
 
     config = rules(mine={"to": server.serve("/", picky).replace("http", "json")})
     for number in (1, 2):
@@ -153,20 +163,50 @@ def test_no_token_reaches_the_store_or_the_log(sqlite_store, tmp_path, server, m
     assert not any(b"s3cret" in file.read_bytes().lower() for file in tmp_path.glob("webwatch.db*"))
 
 
-def test_an_email_arrives_with_page_text_as_text(sqlite_store):
-    class Inbox(list):
-        async def handle_DATA(self, server, session, envelope):
-            self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-            return "250 OK"
+class Inbox(list):
+    """An SMTP server's mail. It turns away the recipients in `full`."""
 
+    full = ()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.full:
+            return "452 Mailbox full"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+
+@pytest.fixture
+def inbox():
     smtp = Controller(inbox := Inbox(), hostname="127.0.0.1", port=free_port())
+    inbox.address = f"mailto://127.0.0.1:{smtp.port}?from=watch@example.org&to=me@example.org"
     smtp.start()
-    config = rules(mine={"to": f"mailto://127.0.0.1:{smtp.port}?from=watch@example.org&to=me@example.org"})
+    yield inbox
+    smtp.stop()
+
+
+def test_a_failing_recipient_does_not_make_another_get_it_twice(store, inbox):
+    config = rules(mine={"to": inbox.address + ",you@example.org"})
+    inbox.full = ["you@example.org"]
+    for number in (1, 2):
+        found(store, config, change(number))
+        deliver(store, config)
+    inbox.full = []
+    deliver(store, config)
+    for recipient in ("me@example.org", "you@example.org"):
+        text = "".join(mail.get_body().get_content() for mail in inbox if mail["To"] == recipient)
+        assert [text.count(change(number).id) for number in (1, 2)] == [1, 1]
+
+
+def test_an_email_arrives_with_page_text_as_text(sqlite_store, inbox):
+    config = rules(mine={"to": inbox.address})
     file = Attachment(name="공고문.hwp", url="https://board.example/down?f=1")
     title = "<공고> 모집\r\nBcc: other@example.org"
     found(sqlite_store, config, change(1, title=title, summary=["<img src=x> 요약"], attachments=[file]))
     deliver(sqlite_store, config)
-    smtp.stop()
     [mail] = inbox
     assert mail["Subject"] == "[새 글] <공고> 모집 Bcc: other@example.org" and mail["Bcc"] is None
     markup, plain = (mail.get_body((kind,)).get_content() for kind in ("html", "plain"))

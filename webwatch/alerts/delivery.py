@@ -8,7 +8,7 @@ from threading import Thread
 
 from webwatch.alerts import channels, outbox
 from webwatch.alerts.channels import Channel
-from webwatch.alerts.sending import is_ready, send_all
+from webwatch.alerts.sending import Sender, is_ready
 from webwatch.config.schema import Config
 from webwatch.model.alerts import Notice
 from webwatch.store.protocol import Store, StoreError
@@ -74,7 +74,7 @@ class Courier:
         try:
             waiting = self._store.scan(Notice, {"state": "waiting", "channel": channel.id}, order="due")
             if ready := [notice for notice in waiting if is_ready(notice, self._clock())]:
-                send_all(self._store, config, channel, ready, self._clock, lambda: self._stopped)
+                Sender(self._store, config, self._clock, lambda: self._stopped).send(channel, ready)
         except StoreError as error:
             logger.warning("Alerts stay in the outbox: %s", error)
 

@@ -4,8 +4,8 @@ import logging
 import os
 import socket
 from collections.abc import Callable
-from itertools import groupby
-from operator import attrgetter
+from contextlib import suppress
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from webwatch.alerts import entries
@@ -25,6 +25,8 @@ CLAIM = 120.0
 BACK_OFF = (2, 10, 30, 120, 300, 900, 1800, 3600)
 """Seconds after each failure in a row. The last repeats for as long as it takes."""
 MAX_GROUP = 100
+MAX_REFUSALS = 3
+"""Single rows that a service may refuse before the rest are left for later."""
 
 logger = logging.getLogger(__name__)
 
@@ -36,60 +38,79 @@ def is_ready(notice: Notice, now: float) -> bool:
     return _has_died(notice.sender) if notice.sender else notice.attempts > 0
 
 
-def send_all(
-    store: Store,
-    config: Config,
-    channel: Channel,
-    notices: list[Notice],
-    clock: Callable[[], float],
-    stopped: Callable[[], bool],
-) -> None:
-    """Send until a message fails. A group that the service objects to is tried again in halves.
+class Sender:
+    def __init__(
+        self, store: Store, config: Config, clock: Callable[[], float], stopped: Callable[[], bool]
+    ) -> None:
+        self._store, self._config, self._clock, self._stopped = store, config, clock, stopped
 
-    What failed last goes last, and apart from the rest, so that one bad message blocks no other.
-    """
-    from webwatch.alerts.transport import Transport
+    def send(self, channel: Channel, notices: list[Notice]) -> None:
+        """Oldest first. If that fails, new rows get a try apart, in case an old one is what fails."""
+        notices = sorted(notices, key=lambda notice: (notice.created, notice.event.id))
+        try:
+            self._drain(channel, notices)
+        except ChannelError as error:
+            left = _unsent(notices)
+            if 0 < len(fresh := [notice for notice in left if not notice.attempts]) < len(left):
+                with suppress(ChannelError):
+                    self._drain(channel, fresh)
+            self._postpone(_unsent(left), str(error))
 
-    left = sorted(notices, key=lambda notice: (notice.refused, notice.created, notice.event.id))
-    try:
+    def _drain(self, channel: Channel, notices: list[Notice]) -> None:
+        """A group that the service objects to is tried again in halves, and a single row is passed over."""
+        from webwatch.alerts.transport import Transport
+
         transport, most = Transport(channel), MAX_GROUP
-        while left and not stopped():
-            _, run = next(groupby(left[:most], key=attrgetter("refused")))
-            alike = list(run)
-            group = first_group(_entries(store, config, alike), transport.markup, transport.fits)
+        left, refusals = list(notices), list[MessageRefused]()
+        while left and len(refusals) < MAX_REFUSALS and not self._stopped():
+            alike = takewhile(lambda notice: notice.reached == left[0].reached, left[:most])
+            wanted = _entries(self._store, self._config, list(alike))
+            group = first_group(wanted, transport.markup, transport.fits)
             try:
-                _send(store, transport, list(zip(alike, group, strict=False)), clock())
-                del left[: len(group)]
-            except MessageRefused:
-                if len(group) == 1:
-                    raise
-                most = len(group) // 2
-    except ChannelError as error:
-        logger.warning("[alerts.%s] to: %s (%d kept, to be sent later)", left[0].rule, error, len(left))
-        wait = BACK_OFF[min(max(notice.attempts for notice in left), len(BACK_OFF) - 1)]
-        for notice in left:
-            notice.attempts += 1
-            notice.due, notice.sender, notice.error = clock() + wait, "", str(error)
-        store.swap(left)
+                self._send_one(transport, list(zip(left, group, strict=False)))
+            except MessageRefused as refusal:
+                if len(group) > 1:
+                    most = len(group) // 2
+                    continue
+                refusals.append(refusal)
+                most = MAX_GROUP
+            del left[: len(group)]
+        if refusals:
+            raise refusals[0]
 
-
-def _send(store: Store, transport: "Transport", group: list[tuple[Notice, Entry]], now: float) -> None:
-    """Send one message, without the rows that another process has claimed first."""
-    for notice, _ in group:
-        notice.due, notice.sender = now + CLAIM, f"{socket.gethostname()}:{os.getpid()}"
-    won = store.swap([notice for notice, _ in group])
-    if not (claimed := [notice for notice, _ in group if notice.id in won]):
-        return
-    try:
-        transport.send(compose([entry for notice, entry in group if notice.id in won], transport.markup))
-    except ChannelError:
+    def _send_one(self, transport: "Transport", group: list[tuple[Notice, Entry]]) -> None:
+        """Send one message, without the rows that another process has claimed first."""
+        for notice, _ in group:
+            notice.due, notice.sender = self._clock() + CLAIM, f"{socket.gethostname()}:{os.getpid()}"
+        won = self._store.swap([notice for notice, _ in group])
+        if not (claimed := [notice for notice, _ in group if notice.id in won]):
+            return
+        message = compose([entry for notice, entry in group if notice.id in won], transport.markup)
+        reached = set(claimed[0].reached)
+        try:
+            transport.send(message, reached)
+        except ChannelError:
+            for notice in claimed:
+                notice.reached = tuple(sorted(reached))
+            raise
         for notice in claimed:
-            notice.refused = now
-        raise
-    for notice in claimed:
-        notice.state, notice.sender, notice.error = "sent", "", ""
-        notice.version += 1
-    store.put(claimed)  # Not `swap`: it has arrived, even if the claim lapsed meanwhile.
+            notice.state, notice.sender, notice.error, notice.reached = "sent", "", "", ()
+            notice.version += 1
+        self._store.put(claimed)  # Not `swap`: it has arrived, even if the claim lapsed meanwhile.
+
+    def _postpone(self, notices: list[Notice], error: str) -> None:
+        if not notices:
+            return
+        logger.warning("[alerts.%s] to: %s (%d kept, to be sent later)", notices[0].rule, error, len(notices))
+        wait = BACK_OFF[min(max(notice.attempts for notice in notices), len(BACK_OFF) - 1)]
+        for notice in notices:
+            notice.attempts += 1
+            notice.due, notice.sender, notice.error = self._clock() + wait, "", error
+        self._store.swap(notices)
+
+
+def _unsent(notices: list[Notice]) -> list[Notice]:
+    return [notice for notice in notices if notice.state == "waiting"]
 
 
 def _entries(store: Store, config: Config, notices: list[Notice]) -> list[Entry]:

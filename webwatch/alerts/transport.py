@@ -16,6 +16,7 @@ from webwatch.alerts.channels import Channel, ChannelError, MessageRefused
 from webwatch.alerts.messages import Markup, Message
 from webwatch.config import secrets
 from webwatch.config.errors import ConfigError
+from webwatch.model.base import digest
 
 WEB_SCHEMES = {
     *("slack", "discord", "tgram", "workflows", "gchat", "kakaotalk", "line", "lark", "wxteams", "zulip"),
@@ -28,7 +29,7 @@ TIMEOUT = 10.0
 _LOCAL_OPTION = re.compile(r"template|attach$|pgp|wkd|.*file$|.*path$")
 _RENDERS_MARKDOWN = ("discord", "mmost", "mmosts", "zulip")  # Even in what Apprise calls text.
 _CAUSE = re.compile(r"\[Errno -?\d+\] [^'\")]+|timed out|certificate verify failed[^(]*")
-_BAD_MESSAGE = re.compile(r"error=(400|413|422)\b")
+_BAD_MESSAGE = re.compile(r"error=(400|413|422)\b|^\(55[024], ")  # Of HTTP, and of SMTP.
 _PRIVATE = (
     "it leads to a private address, which a channel entered on the web page may not; "
     "write it in the configuration file, or set allow_private under [serve]"
@@ -61,8 +62,10 @@ class Transport:
         size = max(len(form.encode() if plugin.maxlen_in_bytes else form) for form in forms)
         return bool(size <= plugin.body_maxlen - plugin.overflow_buffer or plugin.body_maxlen <= 0)
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Message, reached: set[str] | None = None) -> None:
+        """An address may have several recipients. Those in `reached` are skipped, and it gains the others."""
         plugin = self._plugin
+        _track_recipients(plugin, set() if reached is None else reached)
         # Where a title would be put above the body, it would only repeat the first heading.
         has_title = plugin.title_maxlen > 0 and not plugin.overflow_amalgamate_title
         with self._explaining("the message did not arrive"):
@@ -113,6 +116,13 @@ class Transport:
 
 class _Failed(Exception):
     """Apprise said no. Without a text of ours, its log has the reason."""
+
+
+def _track_recipients(plugin: Any, reached: set[str]) -> None:
+    """Apprise's plugins report to these two hooks, whose own memory does not outlast one call."""
+    earlier = frozenset(reached)
+    plugin.is_delivered = lambda key, per_message=False: digest(repr(key)) in earlier
+    plugin.mark_delivered = lambda key, per_message=False: reached.add(digest(repr(key)))
 
 
 def _vet(address: str, parts: dict[str, Any]) -> None:

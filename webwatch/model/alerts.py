@@ -37,8 +37,8 @@ class Notice(Record, kw_only=True):
     sender: str = ""
     """The process that has claimed it, as `machine:pid`."""
     attempts: int = 0
-    refused: float = 0
-    """When a message that carried it last failed."""
+    reached: tuple[str, ...] = ()
+    """Digests of the channel's recipients that have it already, while another still fails."""
     error: str = ""
 
 
