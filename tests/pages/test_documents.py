@@ -3,10 +3,13 @@
 import io
 import random
 import struct
+import subprocess
+import sys
 import time
 import zipfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pypdf
 import pytest
@@ -159,3 +162,13 @@ def test_a_damaged_file_is_read_or_refused_and_nothing_else(whole):
         except Unreadable:
             refused += 1
     assert refused
+
+
+def test_workers_run_the_code_of_a_zipped_egg(tmp_path):
+    package = Path(documents.__file__).parents[2]
+    files = {str(path.relative_to(package.parent)): path.read_text("utf-8") for path in package.rglob("*.py")}
+    files["webwatch/pages/documents/formats.py"] = "def parse(body): return __file__"
+    (egg := tmp_path / "project.egg").write_bytes(archive(files))
+    code = f"import sys; sys.path.insert(0, {str(egg)!r}); from webwatch.pages.documents import extract"
+    said = subprocess.check_output([sys.executable, "-c", f"{code}; print(extract(b'%PDF-'))"], cwd=tmp_path)
+    assert b"project.egg" in said

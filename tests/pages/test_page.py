@@ -5,6 +5,8 @@
 import random
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
@@ -160,3 +162,20 @@ def test_any_tag_soup_is_read():
         assert page.kind in ("list", "post", "page") and not page.is_shell and not page.frames
         held = "".join("".join(node.text() for node in page.article.nodes).split())
         assert all("".join(line.split()) in held for line in page.article.text.splitlines()), html
+
+
+def test_a_slow_page_in_one_thread_does_not_hold_up_another():
+    started, released = threading.Event(), threading.Event()
+
+    class Slow(Page):
+        @property
+        def html(self):
+            started.set()
+            return str(released.wait(5))
+
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(getattr, Slow(source(""), Site(), NOW), "dom")
+        started.wait()
+        assert read("<p>빠름").dom.text() == "빠름"
+        released.set()
+        assert slow.result().text() == "True"

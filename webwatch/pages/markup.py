@@ -1,7 +1,6 @@
 """A response parsed as a browser would parse it."""
 
 from datetime import datetime
-from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -9,6 +8,7 @@ from webwatch import urls
 from webwatch.config.schema import Site
 from webwatch.model.base import WebwatchError
 from webwatch.model.reading import Source
+from webwatch.pages.lazy import lazy
 from webwatch.pages.nesting import nests_deeper
 
 MAX_NESTING = 10_000
@@ -27,17 +27,17 @@ class Markup:
     def __init__(self, source: Source, site: Site, now: datetime) -> None:
         self.source, self.site, self.now = source, site, now
 
-    @cached_property
+    @lazy
     def html(self) -> str:
         return self.source.body.decode(self.source.encoding, "replace").removeprefix("\ufeff")
 
-    @cached_property
+    @lazy
     def dom(self) -> LexborHTMLParser:
         if nests_deeper(self.html, MAX_NESTING):
             raise Unreadable(f"its elements nest deeper than the limit of {MAX_NESTING:,}")
         return LexborHTMLParser(self.html)
 
-    @cached_property
+    @lazy
     def base(self) -> str:
         node = self.dom.css_first("base[href]")
         return (node and urls.resolve(self.source.url, node.attrs["href"] or "")) or self.source.url

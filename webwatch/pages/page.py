@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 from datetime import datetime
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from webwatch.config.schema import Site
 from webwatch.model.reading import Anchor, Source
+from webwatch.pages.lazy import lazy
 from webwatch.pages.listing import Listing
 from webwatch.pages.markup import Markup
 
@@ -30,7 +30,7 @@ class Page(Markup):
         super().__init__(source, site, now)
         self.hint = hint
 
-    @cached_property
+    @lazy
     def rewritten(self) -> "Rewritten | None":
         """The feed, sitemap, JSON, text or file that this is. None for HTML."""
         if _PLAINLY_HTML.match(self.source.body):
@@ -39,11 +39,11 @@ class Page(Markup):
 
         return rewrite(Markup(self.source, self.site, self.now))
 
-    @cached_property
+    @lazy
     def html(self) -> str:
         return self.rewritten.html() if self.rewritten else super().html
 
-    @cached_property
+    @lazy
     def listing(self) -> Listing:
         if self.rewritten:
             return self.rewritten.listing(self.dom)
@@ -51,11 +51,11 @@ class Page(Markup):
 
         return read_lists(self)
 
-    @cached_property
+    @lazy
     def article(self) -> "Article":
         return self.rewritten.article(self.dom, self.hint) if self.rewritten else self._reader.article()
 
-    @cached_property
+    @lazy
     def kind(self) -> Kind:
         """A post may have lists too: its board's, repeated below it, or related stories."""
         listing = self.listing
@@ -69,7 +69,7 @@ class Page(Markup):
             posted = self._reader.is_post()
         return "post" if posted else "list" if listing.lists or listing.says_empty else "page"
 
-    @cached_property
+    @lazy
     def title(self) -> str:
         if self.rewritten or self.kind != "list":
             return self.article.title
@@ -77,7 +77,7 @@ class Page(Markup):
 
         return own_title(self)
 
-    @cached_property
+    @lazy
     def anchors(self) -> list[Anchor]:
         anchors = []
         for node in self.dom.css("a[href], area[href]"):
@@ -86,7 +86,7 @@ class Page(Markup):
                 anchors.append(Anchor(url, " ".join(text.split())))
         return anchors
 
-    @cached_property
+    @lazy
     def frames(self) -> list[str]:
         """Where the content really is: frames, a redirect's target, or an index's sitemaps."""
         if self.rewritten:
@@ -95,7 +95,7 @@ class Page(Markup):
 
         return find_frames(self)
 
-    @cached_property
+    @lazy
     def is_shell(self) -> bool:
         """An empty page, or an empty board, that scripts would fill."""
         if self.rewritten or self.frames or self.kind != "page":
@@ -104,7 +104,7 @@ class Page(Markup):
 
         return is_shell(self, self.article)
 
-    @cached_property
+    @lazy
     def _reader(self) -> "Reader":
         from webwatch.pages.articles.read import Reader
 

@@ -63,11 +63,14 @@ class _Judge:
         menu: set[str] = set()
         for n, line in enumerate(self.lines):
             text = self.labelled.get(n) or line.text
-            label = n in self.facts.lines or labels.TITLE.fullmatch(text) or labels.BODY.fullmatch(text)
-            if 2 <= len(text) <= _LONGEST and (n in self.labelled or not label):
-                yield self._judge(n, text, section=text in menu)
+            section = text in menu
             if line.linked and len(text) < _SHORT:
                 menu.add(text)
+                if line.box.tag == "li" and line.is_link:
+                    continue
+            label = n in self.facts.lines or labels.TITLE.fullmatch(text) or labels.BODY.fullmatch(text)
+            if 2 <= len(text) <= _LONGEST and (n in self.labelled or not label):
+                yield self._judge(n, text, section)
 
     def _judge(self, n: int, text: str, section: bool) -> tuple[float, Heading]:
         """`section`: the menu has the same words, so they name the board."""

@@ -154,9 +154,13 @@ class Layout:
         elif text.isspace():
             line.text += " " if line.text else ""
         else:
-            if len(line.text) > _LONGEST or (line.text and line.box.tag != "p" and _opens_fact(line, text)):
+            if len(line.text) > _LONGEST or (
+                line.text and line.box.tag != "p" and _parts_fact(line, text, linked)
+            ):
+                opened = [line.controls.pop()] if linked and line.controls and not line.linked else []
                 self._break(line.box)
                 line = self._line
+                line.controls += opened
             line.bold = line.bold if line.text else bold
             line.text += text
             line.linked += len(" ".join(text.split())) if linked else 0
@@ -213,8 +217,10 @@ class Totals:
         return self.before[box.end] - self.before[box.start]
 
 
-def _opens_fact(line: Line, text: str) -> bool:
-    """Whether a text is a date or a counter that shares a title's cell."""
+def _parts_fact(line: Line, text: str, linked: bool) -> bool:
+    """Whether a text is a date or a counter in a title's cell, or a link that follows a bare date."""
+    if linked and labels.BARE_DATE.match(line.text):
+        return True
     titled = line.bold or line.box.tag in ("th", "dt") or line.box.tag[0] == "h" or line.box.roles & TITLE
     return bool(
         labels.OPENS_FACT.match(text) or (titled and len(line.text) > 8 and labels.BARE_DATE.match(text))

@@ -92,13 +92,21 @@ class Reader:
 
     @cached_property
     def _body(self) -> list[int]:
-        if self._post and ((body := self._post.body()) or self._offers or self._is_on_board):
-            return body
+        if self._post:
+            body = self._post.body()
+            if self._is_on_board or (body and not self._is_byline(body)):
+                return body
         if self.is_post() and self._story:
             return self._story
         content = find_content(self.layout)
         share = 0.3 if self._declared or metadata.is_article(self.markup) else 0.7
         return self._story if self._size(self._story) > max(_STORY, share * self._size(content)) else content
+
+    def _is_byline(self, body: list[int]) -> bool:
+        """Whether what was taken for a short post only stands above a long story."""
+        if self._size(body) >= _STORY or self.facts.counters:
+            return False
+        return self._size(self._story) > 3 * _STORY and self._story[0] > body[-1]
 
     def _bounded(self, body: list[int]) -> list[int]:
         """The site's selectors prevail, unless its `select` was meant for the list and misses the post."""

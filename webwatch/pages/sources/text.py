@@ -6,6 +6,7 @@ from html import unescape
 _SILENT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.IGNORECASE | re.DOTALL)
 _BREAK = re.compile(r"</?(?:p|div|br|li|tr|td|th|h\d|blockquote|pre)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
 _FORMATTING = re.compile(r"</?(?:a|b|br|em|font|i|img|p|span|strong|u)\b[^<>]*>", re.IGNORECASE)
 
 
@@ -18,4 +19,4 @@ def body_text(value: str) -> str:
 def title_text(value: str) -> str:
     """Only formatting is dropped: `<AI>` in a title is part of it."""
     text = re.sub(r"&#?\w+;", lambda found: unescape(found[0]), _FORMATTING.sub("", value))
-    return " ".join(text.split())
+    return " ".join(_CONTROL.sub("", text).split())
