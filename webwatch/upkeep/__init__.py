@@ -1,0 +1,1 @@
+"""Looking after a store: export and import, pruning, and sharding."""

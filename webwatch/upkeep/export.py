@@ -1,0 +1,84 @@
+"""Reading a whole store while crawls go on writing to it.
+
+Tables are read in the opposite order to that in which they are written, so whatever a record rests on is
+in the export too. The import leaves out what ran ahead of its page, and the next crawl finds that again.
+"""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+from uuid import uuid4
+
+from webwatch.model.alerts import Notice
+from webwatch.model.base import Body, Record
+from webwatch.model.changes import Change
+from webwatch.model.schedule import Host, Lease, Node
+from webwatch.model.search import Reindexing
+from webwatch.model.social import SocialPost
+from webwatch.model.state import CatchUp, PageState
+from webwatch.model.upkeep import Restoring
+from webwatch.store.protocol import Store
+from webwatch.store.restoring import refuse_unfinished
+from webwatch.upkeep import archive
+from webwatch.upkeep.tables import kinds, walk
+
+RECENT = 3600.0
+"""Seconds before an export began from which a check may still have been writing. It covers clock skew too."""
+MAX_PASSES = 5
+
+_AFTER_PAGES: tuple[type[Record], ...] = (Change, Notice, SocialPost, Body)
+_PASSING = (Host, Lease, Node, Reindexing, Restoring)
+"""They describe running processes, and mean nothing to another store."""
+
+
+def export(store: Store, file: IO[bytes]) -> Counter[str]:
+    """Returns how many records each table gave."""
+    refuse_unfinished(store)
+    heading = archive.Heading(id=uuid4().hex, began=time.time())
+    return archive.write(file, heading, _records(store, heading.began - RECENT))
+
+
+def export_to(store: Store, path: Path) -> Counter[str]:
+    """The file appears only once it is whole, so a failure leaves the last backup as it was."""
+    draft = path.with_name(f".{path.name}.{uuid4().hex[:8]}")
+    try:
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            counts = export(store, file)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return counts
+
+
+def _records(store: Store, recent: float) -> Iterator[Record]:
+    for kind in kinds().values():
+        if kind not in (*_PASSING, CatchUp, PageState, *_AFTER_PAGES):
+            yield from walk(store, kind)
+    yield from _pages(store, recent)
+    for kind in _AFTER_PAGES:
+        yield from walk(store, kind)
+
+
+def _pages(store: Store, recent: float) -> Iterator[CatchUp | PageState]:
+    """A list may be read after it has moved on, and its new posts before they exist. So look again."""
+    catch_ups, newcomers = set[str](), set[str]()
+    for again in range(MAX_PASSES):
+        known = len(newcomers)
+        for catch_up in walk(store, CatchUp):
+            if catch_up.id not in catch_ups:
+                catch_ups.add(catch_up.id)
+                yield catch_up
+        for page in walk(store, PageState):
+            if page.seen >= recent and page.id not in newcomers:
+                newcomers.add(page.id)
+                yield page
+            elif page.seen < recent and not again:
+                yield page
+        if again and len(newcomers) == known:
+            return
