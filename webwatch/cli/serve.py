@@ -71,6 +71,6 @@ def _listen(host: str, port: int) -> socket.socket:
         raise WebwatchError(
             f"Cannot listen on {host}, port {port}: {cause}; choose another --host or --port"
         ) from None
-    # asyncio sets this only on sockets that it made. Without it, each answer on a kept connection waits 40 ms.
+    # asyncio sets this only on its own sockets. Without it, each answer on a kept connection waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

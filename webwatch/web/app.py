@@ -6,6 +6,7 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from webwatch.config.errors import ConfigError, Problem
 from webwatch.model.base import WebwatchError
@@ -30,7 +31,6 @@ def create_app(desk: Desk) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        max_body_size=guard.MAX_BODY,
         form_limits={"max_fields": 10_000, "max_files": 1, "max_part_size": guard.MAX_BODY},
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
@@ -41,11 +41,14 @@ def create_app(desk: Desk) -> FastAPI:
     for kind in (HTTPException, RequestValidationError, WebwatchError, Exception):
         app.add_exception_handler(kind, _failure)
 
+    app.add_middleware(RequestBodyLimitMiddleware, guard.MAX_BODY)  # For a body that states no length.
+
     @app.middleware("http")
     async def guarded(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
         request.state.visit = visit = Visit(request, desk)
         response = _refusal(visit) or await answer(request)
         response.headers.update(guard.HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
         return response
 
     return app
@@ -56,6 +59,7 @@ def _refusal(visit: Visit) -> Response | None:
     try:
         guard.check_host(request, serve, visit.desk.listening)
         guard.check_origin(request)
+        guard.check_length(request)
         if path.startswith("/static/") or path in frame.OPEN or visit.desk.lock.admits(request, serve):
             return None
         if path.startswith(_FOR_PROGRAMS):

@@ -10,7 +10,7 @@ from webwatch.model.language import Relation
 
 MAX_BARS = 62
 MIN_DAYS = 14
-WIDTH, ROW, COLUMNS = 880, 34, 4
+COLUMN, ROW, COLUMNS = 230, 34, 4
 MAX_LABEL = 14
 
 _DAY = timedelta(days=1)
@@ -35,7 +35,7 @@ class Concept(NamedTuple):
     y: float
     width: float
     leads: bool
-    """It is more general than some other."""
+    """Others are placed under it."""
 
 
 class Graph(NamedTuple):
@@ -77,17 +77,18 @@ def graph(relations: Sequence[Relation]) -> Graph:
 
     for root in roots:
         place(root, 0)
-    step = WIDTH / (1 + max((column for column, _ in places.values()), default=0))
-    leading = {relation.source for relation in relations if relation.kind == "general"}
+    columns = 1 + max((column for column, _ in places.values()), default=0)
     concepts = {}
     for name, (column, row) in places.items():
         label = name if len(name) <= MAX_LABEL else name[: MAX_LABEL - 1] + "…"
         width = 22 + sum(12.5 if east_asian_width(letter) in "WF" else 7.5 for letter in label)
-        concepts[name] = Concept(name, label, (column + 0.5) * step, (row + 1) * ROW, width, name in leading)
+        concepts[name] = Concept(
+            name, label, (column + 0.5) * COLUMN, (row + 1) * ROW, width, bool(children[name])
+        )
     links = [
         (relation, _curve(concepts[relation.source], concepts[relation.target])) for relation in relations
     ]
-    return Graph(list(concepts.values()), links, WIDTH, (rows + 1) * ROW)
+    return Graph(list(concepts.values()), links, columns * COLUMN, (rows + 1) * ROW)
 
 
 def _forest(relations: Sequence[Relation]) -> tuple[dict[str, list[str]], list[str]]:
@@ -122,4 +123,4 @@ def _curve(source: Concept, target: Concept) -> str:
     else:
         end = target.x - side * target.width / 2
         bend = (start + end) / 2
-    return f"M{start:.0f} {source.y:.0f}C{bend:.0f} {source.y:.0f} {bend:.0f} {target.y:.0f} {end:.0f} {target.y:.0f}"
+    return f"M{start} {source.y}C{bend} {source.y} {bend} {target.y} {end} {target.y}"

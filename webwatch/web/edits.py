@@ -19,6 +19,7 @@ from webwatch.config.errors import ConfigError, Problem
 from webwatch.config.schema import Alert, Site
 from webwatch.config.sitelists.read import SiteList, read_sites
 from webwatch.config.validate import has_placeholder
+from webwatch.crawl.previews import Preview, preview
 from webwatch.web.visit import Visit
 
 SITE_KEYS = {"select", "ignore", "keywords", "every", "cron", "encoding"}
@@ -33,9 +34,11 @@ def refusal(field: str, message: str) -> ConfigError:
     return ConfigError(f"{field}: {message}", [Problem(message, key=field)])
 
 
-def trial_site(visit: Visit, table: Mapping[str, Any]) -> Site:
-    """The site that `add_sites` would add."""
-    return edit.trial(visit.config.path, _from_web(visit, table))
+def try_site(visit: Visit, table: Mapping[str, Any]) -> tuple[Site, Preview]:
+    """The site that `add_sites` would add, and how its page is read."""
+    site = edit.trial(visit.config.path, _from_web(visit, table))
+    with visit.desk.previews:
+        return site, preview(site.url, site, visit.config.serve.allow_private)[0]
 
 
 def read_list(visit: Visit, data: bytes) -> SiteList:
@@ -67,6 +70,7 @@ def change_site(visit: Visit, site: Site, values: Mapping[str, Any]) -> None:
     changed = _differing(site, values)
     if locked := changed.keys() - SITE_KEYS - (REACH_KEYS if site.from_web else set()):
         raise refusal(min(locked), "This can be changed only in webwatch.toml.")
+    _refuse_variables(changed)
     inherited = visit.config.defaults
     tidy = {
         key: value if value or value == 0 or getattr(inherited, key) else None
@@ -77,6 +81,7 @@ def change_site(visit: Visit, site: Site, values: Mapping[str, Any]) -> None:
 
 def check_rule(visit: Visit, old: Alert | None, values: Mapping[str, Any]) -> Alert:
     """The rule as it would be. New addresses replace all the old ones, which are otherwise left alone."""
+    _refuse_variables(_differing(old or Alert(), values) | {"to": values.get("to")})
     rule = structs.replace(old or Alert(), **values)
     if "to" in values:
         rule = structs.replace(rule, from_web=True)
@@ -91,7 +96,7 @@ def check_rule(visit: Visit, old: Alert | None, values: Mapping[str, Any]) -> Al
 
 def save_rule(visit: Visit, name: str, values: Mapping[str, Any]) -> None:
     old = visit.config.alerts.get(name)
-    check_rule(visit, old, values)
+    check_rule(visit, old, {**values, "name": name})
     changed = {
         key: None if _same(value, getattr(Alert(), key)) else value
         for key, value in _differing(old or Alert(), values).items()
@@ -122,19 +127,21 @@ def remove(visit: Visit, section: str, name: str) -> None:
 
 
 def _update(visit: Visit, section: str, name: str, values: Mapping[str, Any]) -> None:
-    for key, value in {"name": name if name not in getattr(visit.config, section) else "", **values}.items():
-        if has_placeholder(value):
-            raise refusal(key, "Environment variables can be used only in webwatch.toml.")
     edit.update(visit.config.path, section, name, values)
     visit.reload()
+
+
+def _refuse_variables(values: Mapping[str, Any]) -> None:
+    for key, value in values.items():
+        if has_placeholder(value):
+            raise refusal(key, "Environment variables can be used only in webwatch.toml.")
 
 
 def _from_web(visit: Visit, table: Mapping[str, Any]) -> dict[str, Any]:
     given = table["url"]
     if any(_is_forbidden(visit, url) for url in ([given] if isinstance(given, str) else given)):
         raise refusal("url", _PRIVATE)
-    if has_placeholder(table.get("name")):
-        raise refusal("name", "Environment variables can be used only in webwatch.toml.")
+    _refuse_variables(table)
     return {key: value for key, value in table.items() if key == "url" or value not in ("", [])} | {
         "from_web": True
     }

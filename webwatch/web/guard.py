@@ -27,7 +27,6 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "private, no-cache",
 }
 
 
@@ -43,7 +42,8 @@ def check_host(request: Request, serve: Serve, listening: str) -> None:
     host = _hostname(request.headers.get("host", ""))
     if not (_is_number(host) or host in ("localhost", listening.lower(), *map(_hostname, serve.hosts))):
         raise HTTPException(400, "This host name is not known; add it to hosts under [serve].")
-    if not serve.password and not (is_loopback(host) and is_loopback(listening)):
+    client = request.client.host if request.client else ""  # Behind a local proxy, the one that it names.
+    if not serve.password and not all(map(is_loopback, (host, listening, client))):
         raise HTTPException(403, "Only this machine may connect until password is set under [serve].")
 
 
@@ -58,6 +58,11 @@ def check_origin(request: Request) -> None:
         ours = request.headers.get("origin") in (None, f"http://{host}", f"https://{host}")
     if not ours:
         raise HTTPException(403, "This request came from another site, so nothing was changed.")
+
+
+def check_length(request: Request) -> None:
+    if int(request.headers.get("content-length", 0)) > MAX_BODY:
+        raise HTTPException(413)
 
 
 class Lock:

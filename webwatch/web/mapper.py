@@ -8,7 +8,7 @@ from threading import Lock
 
 from webwatch.config.schema import Config
 
-FRESH_SECONDS = 3600
+FRESH_SECONDS = 300
 
 
 class Mapper:

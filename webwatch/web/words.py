@@ -14,7 +14,7 @@ _SPANS = ((86400, "{count} day|{count} days"), (3600, "{count} hour|{count} hour
 
 
 @cache
-def korean() -> dict[str, str]:
+def korean() -> dict[str, dict[str, str]]:
     return tomllib.loads(files(__package__).joinpath("korean.toml").read_text("utf-8"))
 
 
@@ -34,7 +34,7 @@ class Words:
 
     def __call__(self, text: str, /, **values: Any) -> str:
         """`one|many` chooses by `count`."""
-        text = korean().get(text, text) if self.language == "ko" else text
+        text = korean()["texts"].get(text, text) if self.language == "ko" else text
         if not values:
             return text
         forms = text.split("|")
@@ -43,6 +43,16 @@ class Words:
                 **values | {"count": f"{values['count']:,}"}
             )
         return forms[0].format(**values)
+
+    def cause(self, text: str) -> str:
+        """Other packages say in English why something failed. A known cause gets its Korean above that."""
+        if self.language != "ko" or text in korean()["texts"]:
+            return self(text)
+        return next((f"{said}\n{text}" for sign, said in korean()["causes"].items() if sign in text), text)
+
+    def subject(self, name: str) -> str:
+        """The built-in subjects have Korean names."""
+        return korean()["subjects"].get(name, name) if self.language == "en" else name
 
     @property
     def today(self) -> date:
@@ -54,7 +64,7 @@ class Words:
         return datetime.fromtimestamp(time, self.zone)
 
     def seconds(self, time: datetime) -> float:
-        """A time that names no zone is in the reader's. One outside the years that can be stored is moved in."""
+        """A time without a zone is in the reader's. One outside the years that can be stored is moved in."""
         return min(max(time.replace(tzinfo=time.tzinfo or self.zone).timestamp(), 0), 1e11)
 
     def moment(self, time: float | str) -> str:

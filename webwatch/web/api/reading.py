@@ -37,7 +37,7 @@ def list_changes(
     cursor: str = "",
     limit: Limit = 50,
 ) -> Response:
-    """Changes, newest first. Baselines come only with `kind`, or with `page`, which gives a page's history."""
+    """Changes, newest first. Baselines come only with `kind`, or in the history of a `page`."""
     found = list(
         queries.changes(
             visit.store,

@@ -7,7 +7,6 @@ from msgspec.structs import asdict
 
 from webwatch.alerts.backlog import backlog
 from webwatch.alerts.outbox import query_error
-from webwatch.crawl.previews import preview
 from webwatch.model.base import timestamp
 from webwatch.report.health import exported_run, last_runs, site_health
 from webwatch.schedule import controls
@@ -45,8 +44,7 @@ def import_sites(
 @router.post("/preview")
 def preview_site(visit: Current, site: shapes.NewSite) -> Response:
     """How the page would be read, as in `webwatch preview --json`, with its `outline`. Nothing is stored."""
-    trial = edits.trial_site(visit, site.model_dump(exclude_unset=True))
-    [found] = preview(trial.url, trial, visit.config.serve.allow_private)
+    trial, found = edits.try_site(visit, site.model_dump(exclude_unset=True))
     return visit.json(found.record | {"outline": versions.outline_of(visit, found.source, trial)})
 
 
@@ -81,7 +79,7 @@ def check_site(visit: Current, name: str) -> None:
 
 @router.get("/sites/{name}/outline")
 def get_outline(visit: Current, name: str, page: str = "") -> Response:
-    """The start page, or that page, as a tree of `children`, each with a `selector`. Null until it is read."""
+    """The start page, or `page`, as a tree of `children`, each with a `selector`. Null until it is read."""
     return visit.json(versions.stored_outline(visit, visit.site(name), page))
 
 

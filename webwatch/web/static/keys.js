@@ -29,6 +29,8 @@ document.addEventListener("submit", async (event) => {
     const unread = button.closest(".entry").classList.toggle("unread");
     button.value = unread;
     button.setAttribute("aria-pressed", unread);
+    const count = document.querySelector(".count")?.firstChild;
+    if (count && !count.data.endsWith("+")) count.data = Number(count.data) + (unread ? 1 : -1);
   } else if (form.method === "post") {
     if (form.ariaBusy) event.preventDefault();
     form.ariaBusy = "true";

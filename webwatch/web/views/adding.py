@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from webwatch.config import naming
 from webwatch.config.sitelists.read import ListError, SiteList
-from webwatch.crawl.previews import preview
 from webwatch.model.base import WebwatchError
 from webwatch.web import edits, forms, versions
 from webwatch.web.rendering import address
@@ -53,7 +52,7 @@ def start(visit: Current, typed: Annotated[FirstSteps, Form()]) -> Response:
         return welcome(
             visit, typed, 422, problems=forms.problems(error, ("url", "match", *Destination.model_fields))
         )
-    return _added(visit, set(names) - known, found.notes)
+    return _added(visit, "/", set(names) - known, found.notes)
 
 
 @router.get("/add")
@@ -75,7 +74,7 @@ def add_list(
         return visit.page(
             "add.html", 422, typed_url="", addresses=addresses, problems={"addresses": problems["url"]}
         )
-    return _added(visit, set(names) - known, [note for found in lists for note in found.notes])
+    return _added(visit, "/sites", set(names) - known, [note for found in lists for note in found.notes])
 
 
 @router.post("/add/preview")
@@ -95,8 +94,7 @@ def confirm(visit: Current, typed: Annotated[NewSite, Form()]) -> Response:
 
 def _preview(visit: Visit, typed: NewSite, problems: dict[str, str]) -> Response:
     try:
-        site = edits.trial_site(visit, {"url": typed.url, "select": typed.select, "ignore": typed.ignore})
-        [found] = preview(site.url, site, visit.config.serve.allow_private)
+        site, found = edits.try_site(visit, typed.model_dump(exclude={"name"}))
     except WebwatchError as error:
         return visit.page(
             "add.html", 422, typed_url=typed.url, addresses="", problems=forms.problems(error, ("url",))
@@ -123,7 +121,7 @@ def _read(visit: Visit, data: bytes) -> SiteList:
         raise edits.refusal("url", str(error)) from None
 
 
-def _added(visit: Visit, names: set[str], notes: list[str]) -> Response:
+def _added(visit: Visit, then: str, names: set[str], notes: list[str]) -> Response:
     if notes:
         return visit.page("imported.html", count=len(names), notes=notes)
-    return visit.go("/", "added" if names else "known", len(names))
+    return visit.go(then, "added" if names else "known", len(names))

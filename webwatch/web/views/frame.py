@@ -23,7 +23,7 @@ async def static(visit: Current, name: str) -> Response:
     if name not in _STATIC:
         raise HTTPException(404)
     content = _content(name)
-    headers = {"ETag": f'"{digest(content)}"'}
+    headers = {"ETag": f'"{digest(content)}"', "Cache-Control": "no-cache"}
     if visit.request.headers.get("if-none-match") == headers["ETag"]:
         return Response(None, 304, headers)
     return Response(content, 200, headers, _STATIC[name])

@@ -51,7 +51,7 @@ def inbox(
         site=site,
         subject=subject,
         cursor=cursor,
-        subjects=subjects.names(visit.config),
+        subjects=[name for name in subjects.names(visit.config) if name == subject or _is_used(visit, name)],
         now=timestamp(visit.now),
         start=_start(visit) if untouched else None,
     )
@@ -75,6 +75,10 @@ def read_all(
     ids = [change.id for change in unread]
     queries.mark_read(visit.store, ids)
     return visit.back("read", len(ids))
+
+
+def _is_used(visit: Visit, subject: str) -> bool:
+    return any(queries.changes(visit.store, subject=subject, kind=queries.EVERY_KIND, limit=1))
 
 
 def _start(visit: Visit) -> dict[str, Any]:

@@ -149,7 +149,7 @@ def _site(visit: Visit, site: Site, typed: Settings, status: int = 200, **values
 
 def _outline(visit: Visit, site: Site, page: str, typed: Picks, status: int = 200, **values: Any) -> Response:
     tree = versions.stored_outline(visit, site, page)
-    shown = selectors(tree) if tree else set()
+    shown = {"body", *selectors(tree)} if tree and tree.children else set()
     others = [selector for selector in dict.fromkeys(typed.select + typed.ignore) if selector not in shown]
     return visit.page(
         "outline.html", status, site=site, page=page, typed=typed, tree=tree, others=others, **values
