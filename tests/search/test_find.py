@@ -13,7 +13,8 @@ from webwatch.search.index import forget_posts, index_changes, index_posts
 from webwatch.search.query import QueryError, parse
 from webwatch.store import bodies
 
-WORDS = "인공지능 인공 지능을 대학 현대학문 20대 학생 서울대학교 채용 재공고 공고 꽃을 꽃 AI policy policies C++ 3.11"
+WORDS = "인공지능 인공 지능을 대학 현대학문 20대 학생 서울대학교 채용 재공고 공고 꽃을 꽃"
+WORDS += " AI policy policies C++ 3.11"
 
 
 def random_query(rng, depth=0):
@@ -139,10 +140,13 @@ def test_a_document_is_searched_up_to_the_limit(sqlite_store):
 
 def test_a_timeline_counts_by_day_exactly_or_within_a_bound(store, monkeypatch):
     index_posts(store, [post(str(n), "대학" if n % 5 else "현대학문", n // 20 * DAY + n) for n in range(60)])
+    monkeypatch.setattr(timeline, "CHECK_SECONDS", 60)
     days = [date(2026, 3, day) for day in (1, 2, 3)]
     assert timeline.timeline(store, "대학") == timeline.Timeline(dict.fromkeys(days, 16), True, True)
     assert times(store, "대학", MARCH + 1, MARCH + 3) == [MARCH + 2, MARCH + 1]
     monkeypatch.setattr(timeline, "MAX_COUNTED", 40)
-    monkeypatch.setattr(timeline, "MAX_CHECKED", 10)
-    assert timeline.timeline(store, "대학") == timeline.Timeline(dict.fromkeys(days[1:], 16), False, False)
+    monkeypatch.setattr(timeline, "CHECK_SECONDS", -1)
+    estimate = timeline.timeline(store, "대학")
+    assert not estimate.exact and not estimate.complete
+    assert estimate.days == pytest.approx(dict.fromkeys(days[1:], 16), abs=3)
     assert timeline.timeline(store, "없음").days == {}

@@ -5,6 +5,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec import field
 from msgspec.structs import replace
 
 from webwatch.model.base import Count, Record
@@ -19,14 +20,14 @@ class Note(Record, kw_only=True):
 
     site: str = ""
     due: float = 0
-    tags: list[str] = []
+    tags: list[str] = field(default_factory=list)
     done: bool = False
     text: str = ""
     data: bytes = b""
     number: int = 0
-    pairs: dict[str, tuple[int, int]] = {}
-    by_number: dict[int, str] = {}
-    inner: list[Count] = []
+    pairs: dict[str, tuple[int, int]] = field(default_factory=dict)
+    by_number: dict[int, str] = field(default_factory=dict)
+    inner: list[Count] = field(default_factory=list)
 
 
 def ids(found):

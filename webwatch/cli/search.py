@@ -55,8 +55,7 @@ def command(words: tuple[str, ...], limit: int, page: int, as_json: bool) -> Non
 
 
 def _card(hit: Hit, timezone: str) -> str:
-    is_day = hit.published and len(hit.published) == 10 and hit.time.endswith("T12:00:00.000+00:00")
-    facts = [hit.published if is_day else local(hit.time, timezone), hit.site, ", ".join(hit.subjects)]
+    facts = [hit.day or local(hit.time, timezone), hit.site, ", ".join(hit.subjects)]
     lines = [
         _marked(hit.marked_title, bold=True) or click.style(plain(hit.author) or "(no title)", bold=True),
         click.style(plain(" · ".join(filter(None, facts))), dim=True),

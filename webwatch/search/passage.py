@@ -19,15 +19,18 @@ WORD = re.compile(rf"[a-z](?:\+\+|#)|{LETTER}+|\d+")
 """A word of a script that uses spaces, a name such as C++, or a number."""
 TERM_CHARACTERS = 40
 
-START = 1
-"""The mark of a syllable that begins a morpheme, or a part of a compound, other than a particle or ending."""
-WHOLE = 2
+GRAMMAR = 1
+"""The mark of a syllable that begins a particle or an ending. One inside a morpheme has the mark 0."""
+START = 2
+"""The mark of a syllable that begins any other morpheme, or a part of a compound."""
+WHOLE = 3
 """The mark of a syllable that is a noun, or the like, by itself."""
 
-_GRAMMAR = ("J", "E", "XSV", "XSA", "VCP")
+_GRAMMAR_TAGS = ("J", "E", "XSV", "XSA", "VCP")
 _ANY_HANGUL = re.compile(f"[{HANGUL}]")
 _UNPAIRED = re.compile(rf"[^{HANGUL}{IDEOGRAPHS}\d]+")
 _ALONE = re.compile(f"[{HANGUL}](?<![{HANGUL}].)(?![{HANGUL}])|[{IDEOGRAPHS}]")
+_SECOND_SYLLABLE = re.compile(f"(?<![{HANGUL}].)(?<=[{HANGUL}])[{HANGUL}]")
 _WHOLE_MARK = re.compile(bytes([WHOLE]))
 
 logger = logging.getLogger(__name__)
@@ -82,7 +85,13 @@ def _mark(text: str) -> bytes:
             tag, at = morpheme.tag, morpheme.start
             if tag == "UNKNOWN":
                 marks[at : at + len(morpheme.text)] = [START] * len(morpheme.text)
-            elif not tag.startswith(_GRAMMAR):
+            elif tag.startswith(_GRAMMAR_TAGS):
+                marks[at] = GRAMMAR
+            elif len(morpheme.text) == 1 and tag[0] != "V":
+                marks[at] = WHOLE
+                if tag in ("NNG", "XSN") and _SECOND_SYLLABLE.match(text, at - 1):
+                    marks[at - 1] = marks[at - 1] or START  # 재모집 is cut as 재모 and 집
+            else:
                 for part in morpheme.parts or (morpheme.text,):
                     marks[at] = WHOLE if len(part) == 1 and tag[0] != "V" else START
                     at += len(part)

@@ -8,6 +8,7 @@ from webwatch.search.passage import (
     HANGUL,
     IDEOGRAPHS,
     LETTER,
+    START,
     WHOLE,
     WORD,
     Passage,
@@ -68,7 +69,10 @@ class Phrase:
             and (count == 2 or passage.marks[end - 1] != WHOLE)
         ):
             return False
-        return not begins_inside or passage.marks[start] > 0
+        if not begins_inside or passage.marks[start] >= START:
+            return True
+        # The analyser miscuts some long compounds, so for a longer phrase any cut at either end will do.
+        return count > 2 and (not ends_inside or passage.marks[start] > 0 or passage.marks[end] > 0)
 
     def _is_split(self, match: re.Match[str], n: int) -> bool:
         """Whether the nth unit and the next are syllables, together in the query and apart in the text."""

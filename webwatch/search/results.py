@@ -32,6 +32,8 @@ class Hit(Struct, frozen=True, kw_only=True):
     author: str = ""
     published: str | None = None
     """As the site gave it, perhaps a date alone."""
+    day: str | None = None
+    """To show in place of `time`, when that stands for a date with no hour."""
     attachment: Attachment | None = None
     """The one that the snippet is from."""
     summary: list[str] = []
@@ -61,7 +63,7 @@ class Hit(Struct, frozen=True, kw_only=True):
 class Results(Struct, frozen=True):
     hits: list[Hit]
     cursor: str | None = None
-    """Gives the next page, if there is more. A search that ran out of time gives a short page and a cursor."""
+    """Gives the next page, if any. A search that ran out of time gives a short page and a cursor."""
 
 
 def hit(record: Change | SocialPost, document: Document, phrases: Sequence[Phrase]) -> Hit:
@@ -81,6 +83,7 @@ def hit(record: Change | SocialPost, document: Document, phrases: Sequence[Phras
         title=record.title,
         text=record.text,
         published=record.published,
+        day=record.published if record.kind != "updated" and "T" not in (record.published or "") else None,
         attachment=record.attachments[place - FIRST_ATTACHMENT] if place >= FIRST_ATTACHMENT else None,
         summary=record.summary,
         subjects=record.subjects,

@@ -26,9 +26,8 @@ def pack_text(text: str) -> Body:
 
 def source(store: Store, id: str) -> Source | None:
     """What `pack` was given, or None if it is absent or damaged."""
-    for body in store.get(Body, [id] if id else []).values():
-        return unpack(body)
-    return None
+    body = store.get(Body, [id]).get(id) if id else None
+    return unpack(body) if body else None
 
 
 def unpack(body: Body) -> Source | None:

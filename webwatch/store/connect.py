@@ -1,6 +1,7 @@
 """Which store a project uses."""
 
 import os
+import warnings
 from pathlib import Path
 
 from webwatch.config.schema import Config
@@ -10,6 +11,8 @@ from webwatch.store.protocol import Store
 def connect(config: Config, mongo_uri: str | None = None) -> Store:
     """MongoDB if it is named here or in `MONGO_URI`, and then never anything else. Otherwise SQLite."""
     if uri := (mongo_uri or os.environ.get("MONGO_URI", "")).strip():
+        # Importing pymongo warns of its use of `cryptography`, which a user can do nothing about.
+        warnings.filterwarnings("ignore", module="pymongo.ocsp_support")
         from webwatch.store.mongodb import MongoStore
 
         return MongoStore(uri)
