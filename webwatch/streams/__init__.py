@@ -1,0 +1,1 @@
+"""Social posts, from files and from live streams."""

@@ -1,0 +1,102 @@
+"""Social posts from files into the store. Repeating it, or running it on several machines, is safe."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from datetime import tzinfo
+from io import BufferedReader
+from pathlib import Path
+from typing import cast
+
+from webwatch.search.index import POSTS_AT_ONCE, forget_account, reduce_posts
+from webwatch.store.protocol import Store
+from webwatch.streams.events import Departure, Event, UnreadableError
+from webwatch.streams.files import Item, items
+from webwatch.streams.formats.recognise import Reader
+from webwatch.streams.mapping import Batch, mapped
+
+STANDARD_INPUT = "-"
+CHARACTERS_AT_ONCE = 1_000_000
+LONGEST_WAIT = 0.5
+"""Seconds for which a post from a slow pipe waits for its batch to fill."""
+
+
+@dataclass
+class Tally:
+    posts: int = 0
+    deletions: int = 0
+    """Of posts, and of whole accounts."""
+    changed: int = 0
+    """Posts that were stored, edited or deleted."""
+    other: int = 0
+    """Records that are no posts, such as likes."""
+    bad: int = 0
+
+
+class Ingest:
+    """`complain` is given the place and the cause of each record that cannot be read."""
+
+    def __init__(self, store: Store, zone: tzinfo, complain: Callable[[str], None]) -> None:
+        self._store, self._reader, self._complain = store, Reader(zone), complain
+        self.tally = Tally()
+
+    def run(self, paths: Iterable[str], workers: int = 0) -> Iterator[Tally]:
+        """Yields after each batch that it has stored."""
+        events = (event for path in paths for event in self._events(path))
+        for batch, entries in mapped(_batches(events), workers):
+            self.tally.changed += reduce_posts(self._store, batch.posts, entries)
+            self.tally.changed += sum(forget_account(self._store, account) for account in batch.departed)
+            yield self.tally
+
+    def _events(self, path: str) -> Iterator[Event | None]:
+        piped = path == STANDARD_INPUT
+        name = "standard input" if piped else path
+        line = column = 0
+        try:
+            with nullcontext(sys.stdin.buffer) if piped else Path(path).open("rb") as file:
+                for item in items(cast(BufferedReader, file)):
+                    if item is None:
+                        yield None
+                    else:
+                        line, column = item.line, column + 1 if item.line == line else 1
+                        yield from self._read(item, name, column)
+        except OSError as error:
+            self._refuse(name, error.strerror or error)
+
+    def _read(self, item: Item, name: str, column: int) -> Iterator[Event]:
+        readings = [item.value] if isinstance(item.value, Exception) else list(self._reader.read(item.value))
+        self.tally.other += not readings
+        for reading in readings:
+            if isinstance(reading, UnreadableError):
+                self._refuse(f"{name}, line {item.line}" + f", item {column}" * (column > 1), reading)
+                continue
+            if isinstance(reading, Departure) or reading.deleted:
+                self.tally.deletions += 1
+            else:
+                self.tally.posts += 1
+            yield reading
+
+    def _refuse(self, place: str, cause: object) -> None:
+        self.tally.bad += 1
+        self._complain(f"{place}: {cause}")
+
+
+def _batches(events: Iterable[Event | None]) -> Iterator[Batch]:
+    """None is a pause in the input."""
+    batch, size, characters, began = Batch(), 0, 0, 0.0
+    for event in events:
+        if event is not None:
+            size, began = size + 1, began if size else time.monotonic()
+            if isinstance(event, Departure):
+                batch.departed.append(event.account)
+            else:
+                batch.posts.append(event)
+                characters += len(event.content)
+        batch.full = size >= POSTS_AT_ONCE or characters >= CHARACTERS_AT_ONCE
+        if size and (batch.full or event is None or time.monotonic() > began + LONGEST_WAIT):
+            yield batch
+            batch, size, characters = Batch(), 0, 0
+    if size:
+        yield batch
