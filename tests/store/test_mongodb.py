@@ -34,6 +34,8 @@ def test_the_parts_of_a_large_record_go_when_it_does(mongo_store, database, monk
         write([body])
         assert mongo_store.get(Body, ["a"]) == {"a": body}
         assert database.parts.count_documents({}) == 3
+    mongo_store.delete(Body, ["a"], below=("stored", 0))
+    assert mongo_store.get(Body, ["a"]) == {"a": body}
     mongo_store.delete(Body, ["a"])
     assert database.parts.count_documents({}) == 0
 

@@ -56,6 +56,14 @@ def test_a_body_keeps_how_to_read_it(store):
     assert (bodies.source(store, "absent"), bodies.text(store, "")) == (None, "")
 
 
+def test_a_body_that_was_kept_again_survives_the_deletion_of_old_ones(store):
+    old, renewed = bodies.pack_text("old"), bodies.pack_text("renewed")
+    store.insert([old, renewed])
+    bodies.keep(store, [renewed])
+    store.delete(Body, [old.id, renewed.id], below=("stored", 1000))
+    assert [body.id for body in store.scan(Body)] == [renewed.id]
+
+
 def test_a_damaged_body_is_absent(store):
     body = bodies.pack(Source("http://a/", random.Random(1).randbytes(200)))
     store.put([Body(id=body.id, data=body.data[:100] + b"\0\0" + body.data[102:])])

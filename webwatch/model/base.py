@@ -27,11 +27,14 @@ class Body(Record, kw_only=True):
     """Compressed bytes under their digest: a version of a page, or the text of an attachment."""
 
     table = "bodies"
+    indexes = (("stored",),)
 
     data: bytes
     url: str = ""
     type: str = ""
     encoding: str = ""
+    stored: float = 0
+    """When `bodies.keep` last wrote it."""
 
 
 class Count(Record, kw_only=True):

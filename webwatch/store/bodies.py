@@ -1,9 +1,11 @@
 """Versions of pages and the text of attachments, compressed and named by their content."""
 
 import logging
-from collections.abc import Collection
+import time
+from collections.abc import Collection, Iterable
 
 import zstandard
+from msgspec.structs import replace
 
 from webwatch.model.base import Body, digest
 from webwatch.model.reading import Source
@@ -22,6 +24,12 @@ def pack(source: Source) -> Body:
 def pack_text(text: str) -> Body:
     data = text.encode(errors="replace")
     return Body(id=digest(data), data=_compress(data))
+
+
+def keep(store: Store, bodies: Iterable[Body]) -> None:
+    """Write them as of now, so that pruning spares one that is about to be named again."""
+    now = time.time()
+    store.put([replace(body, stored=now) for body in bodies])
 
 
 def source(store: Store, id: str) -> Source | None:

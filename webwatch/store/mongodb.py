@@ -65,9 +65,9 @@ class MongoStore:
         with self._server.explained():
             write(Table(self._server, Count).collection, updates)
 
-    def delete(self, kind: type[R], ids: Collection[str]) -> None:
+    def delete(self, kind: type[R], ids: Collection[str], *, below: tuple[str, Value] | None = None) -> None:
         with self._server.explained():
-            Table(self._server, kind).delete(ids)
+            Table(self._server, kind).delete(ids, {key_of(below[0]): {"$lt": below[1]}} if below else {})
 
     def scan(
         self,

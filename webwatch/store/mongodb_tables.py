@@ -56,12 +56,12 @@ class Table(Generic[R]):
         spilled = {r.id: d["_parts"] for r, d in zip(records, documents, strict=True) if "_parts" in d}
         parts = self._parts_of(spilled).union(*spilled.values())
         yield documents
-        write(self._parts, [DeleteOne({"_id": id}) for id in parts - self._parts_of(spilled)])
+        self._drop_unnamed(parts, spilled)
 
-    def delete(self, ids: Collection[str]) -> None:
+    def delete(self, ids: Collection[str], condition: Document) -> None:
         parts = self._parts_of(ids)
-        write(self.collection, [DeleteOne({"_id": id}) for id in ids])
-        write(self._parts, [DeleteOne({"_id": id}) for id in parts])
+        write(self.collection, [DeleteOne({"_id": id} | condition) for id in ids])
+        self._drop_unnamed(parts, ids)
 
     def _fields(self, record: R) -> Document:
         """Fields at their defaults are written too, so that filters and indexes see them."""
@@ -82,6 +82,10 @@ class Table(Generic[R]):
             for key, value in fields.items()
         }
         return short | {"_parts": list(parts)}
+
+    def _drop_unnamed(self, parts: set[str], ids: Collection[str]) -> None:
+        if parts:
+            write(self._parts, [DeleteOne({"_id": part}) for part in parts - self._parts_of(ids)])
 
     def _parts_of(self, ids: Collection[str]) -> set[str]:
         return {part for document in self.documents(ids, "_parts") for part in document.get("_parts", ())}

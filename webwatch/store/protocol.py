@@ -54,7 +54,8 @@ class Store(Protocol):
     def increment(self, amounts: Mapping[str, int]) -> None:
         """Add to the `Count` records of these ids."""
 
-    def delete(self, kind: type[R], ids: Collection[str]) -> None: ...
+    def delete(self, kind: type[R], ids: Collection[str], *, below: tuple[str, Value] | None = None) -> None:
+        """With `below`, a field and a value, only those whose field is still less than that."""
 
     def scan(
         self,

@@ -64,9 +64,12 @@ class SqliteStore:
                 counts.setdefault(id, Count(id=id)).value += amount
             sqlite_tables.write(connection, Count, list(counts.values()))
 
-    def delete(self, kind: type[R], ids: Collection[str]) -> None:
+    def delete(self, kind: type[R], ids: Collection[str], *, below: tuple[str, Value] | None = None) -> None:
         with self._holding(kind).writing() as connection:
-            connection.executemany(f'DELETE FROM "{kind.table}" WHERE id = ?', [(id,) for id in ids])
+            query = f'DELETE FROM "{kind.table}" WHERE id = ?'
+            if below:
+                query += f" AND {sqlite_tables.column(connection, kind, below[0])} < ?"
+            connection.executemany(query, [(id, below[1]) if below else (id,) for id in ids])
 
     def scan(
         self,
