@@ -27,7 +27,7 @@ SMOOTHING = 1.5
 LESSON_WEIGHT = 5.0
 """Of the support-vector machine against the likelihood ratios."""
 COST = 0.3
-"""The machine's least cost of a missed margin. It is higher while lessons are few, so that each one tells."""
+"""Of a missed margin. At this cost one lesson moves the texts like it, but not all that share a word."""
 
 
 class Example(NamedTuple):
@@ -77,7 +77,7 @@ def train(examples: Iterable[Example], subjects: int) -> SubjectModel:
     lessons, unknown = np.flatnonzero(taught), np.array([columns is None for columns in given], bool)
     trust = 1 / (1 + labels[lessons].sum(axis=0) / 200)
     mentions = np.array(mentioned, np.float32).reshape(-1, subjects) * trust
-    weights, threshold = _spread(matrix, labels.copy(), unknown, mentions)
+    weights, threshold = _spread(matrix, labels.copy(), unknown, lessons, mentions)
     weights += LESSON_WEIGHT * _margins(matrix, labels, lessons)
 
     names = list(vocabulary)
@@ -107,10 +107,13 @@ def _weighted(counted: _Matrix, most: int) -> tuple[_Matrix, NDArray[np.intp], F
 
 
 def _spread(
-    matrix: _Matrix, labels: Floats, unknown: NDArray[np.bool_], mentions: Floats
+    matrix: _Matrix, labels: Floats, unknown: NDArray[np.bool_], lessons: NDArray[np.intp], mentions: Floats
 ) -> tuple[Floats, float]:
     """Log likelihood ratios for each feature and subject, and the score that earns a subject."""
     everywhere = matrix.by_feature(np.ones((len(labels), 1), np.float32))
+    standing = np.ones((len(labels), 1), np.float32)
+    standing[lessons] = 10
+    present = matrix._replace(values=np.ones_like(matrix.values))
     weights = np.zeros((matrix.shape[1], labels.shape[1]), np.float32)
     threshold = _threshold(0, 0)
     for _ in range(ROUNDS if unknown.any() else 1):
@@ -121,13 +124,16 @@ def _spread(
         share = (within.sum(axis=0) + 50) / (everywhere.sum() + 50)
         ratio = (within + SMOOTHING * share) / (share * (everywhere + SMOOTHING))
         weights = np.log(0.3 + 0.7 * ratio) * labels.any(axis=0)
+        # One untaught text is no witness: its rare words would confirm its label, and draw strangers in.
+        witnesses = present.by_feature(labels * standing)
+        weights *= np.where(weights > 0, 1 - 1 / np.maximum(witnesses, 1), 1)
         threshold = _threshold(int(np.count_nonzero(~labels.any(axis=1))), len(labels))
     return weights, threshold
 
 
 def _threshold(unplaced: int, texts: int) -> float:
     """The more texts fit no subject, the more evidence it takes to give one."""
-    return 0.05 + 0.7 * (unplaced + 50) / (texts + 100)
+    return 0.05 + 0.7 * (unplaced + 150) / (texts + 300)
 
 
 def _margins(matrix: _Matrix, labels: Floats, lessons: NDArray[np.intp]) -> Floats:
@@ -138,8 +144,9 @@ def _margins(matrix: _Matrix, labels: Floats, lessons: NDArray[np.intp]) -> Floa
     # A lesson's targets sum to nothing, so what all lessons share speaks for no subject.
     targets = np.where((labels == 0) & labelled, 1 / max(1, subjects - 1), 1).astype(np.float32)
     sizes = labels[lessons].sum(axis=0)
-    balance = np.maximum((labels / np.maximum(sizes, 1)).sum(axis=1) * sizes.mean(), ~labelled[:, 0])
-    softness = 0.5 / (max(COST, 20 / np.sqrt(len(lessons) + 1)) * np.clip(balance, 0.3, 3))
+    usual = sizes.sum() / max(1, np.count_nonzero(sizes))
+    balance = np.maximum((labels * usual / np.maximum(sizes, 1)).sum(axis=1), ~labelled[:, 0])
+    softness = 0.5 / (COST * np.clip(balance, 0.3, 3))
     bounds = np.searchsorted(matrix.texts, np.arange(len(labels) + 1)).tolist()
     duals, random = np.zeros_like(labels), np.random.default_rng(0)
     for _ in range(EPOCHS):

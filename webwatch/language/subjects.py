@@ -96,7 +96,7 @@ class Classifier:
         best, *others = np.argsort(-scores, kind="stable")[:MOST]
         if scores[best] <= self.model.threshold:
             return []
-        close = [column for column in others if scores[column] >= max(1, 0.8 * scores[best])]
+        close = [column for column in others if scores[column] >= max(1, 0.6 * scores[best])]
         return [self.subjects.names[column] for column in (best, *close)]
 
 
