@@ -24,7 +24,7 @@ from webwatch.web.visit import Visit
 
 SITE_KEYS = {"select", "ignore", "keywords", "every", "cron", "encoding"}
 """What may be changed of any site. Of one added here, also `REACH_KEYS`."""
-REACH_KEYS = {"depth", "backfill"}
+REACH_KEYS = {"depth", "backfill", "render"}
 RULE_KEYS = {"match", "sites", "subjects", "digest", "removals", "health"}
 _NUMERIC_HOST = re.compile(r"[0-9.]+|.*:.*|localhost")
 _PRIVATE = "This is a private address. To watch it, set allow_private = true under [serve] in webwatch.toml."

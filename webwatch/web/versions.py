@@ -67,4 +67,4 @@ def stored_outline(visit: Visit, site: Site, page: str = "") -> Branch | None:
     """Of that page of the site, or else of its start page."""
     where = {"site": site.name} | ({"id": page} if page else {"role": "start"})
     state = next(visit.store.scan(PageState, where, order="id" if page else "due", limit=1), None)
-    return outline_of(visit, state and bodies.source(visit.store, state.body), site)
+    return outline_of(visit, bodies.source(visit.store, state.body) if state else None, site)

@@ -46,7 +46,7 @@ def list_changes(
             kind=kind or (queries.EVERY_KIND if page else None),
             page=page,
             unread=unread,
-            since=since and timestamp(visit.say.seconds(since)),
+            since=timestamp(visit.say.seconds(since)) if since else None,
             cursor=cursor,
             limit=limit + 1,
         )
@@ -135,5 +135,6 @@ def _change(change: Change) -> dict[str, Any]:
 
 def _hit(visit: Visit, hit: Hit) -> dict[str, Any]:
     """A snippet could end in the middle of a secret, so one from a text that holds any is not used."""
-    masked = visit.mask(hit.text)
-    return hit.exported() | ({} if masked == hit.text else {"snippet": masked[:200], "highlights": []})
+    whole = hit.snippet.text if hit.attachment else hit.text
+    masked = visit.mask(whole)
+    return hit.exported() | ({} if masked == whole else {"snippet": masked[:200], "highlights": []})

@@ -111,6 +111,7 @@ class SiteEdit(Shape):
     encoding: str = ""
     depth: int | None = None
     backfill: int = 1
+    render: bool = False
 
 
 class SiteChange(SiteEdit):

@@ -26,6 +26,10 @@ class NewSite(BaseModel):
     name: str = ""
     select: list[str] = []
     ignore: list[str] = []
+    render: bool = False
+
+    def table(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True) | {"url": self.url}
 
 
 def welcome(visit: Visit, typed: FirstSteps | None = None, status: int = 200, **values: Any) -> Response:
@@ -86,7 +90,7 @@ def show_preview(visit: Current, typed: Annotated[NewSite, Form()]) -> Response:
 def confirm(visit: Current, typed: Annotated[NewSite, Form()]) -> Response:
     known = set(visit.config.sites)
     try:
-        [name] = edits.add_sites(visit, [typed.model_dump()])
+        [name] = edits.add_sites(visit, [typed.table()])
     except WebwatchError as error:
         return _preview(visit, typed, forms.problems(error, ("name",)))
     return visit.go(address("/sites", name), "known" if name in known else "added", 1)
@@ -94,7 +98,7 @@ def confirm(visit: Current, typed: Annotated[NewSite, Form()]) -> Response:
 
 def _preview(visit: Visit, typed: NewSite, problems: dict[str, str]) -> Response:
     try:
-        site, found = edits.try_site(visit, typed.model_dump(exclude={"name"}))
+        site, found = edits.try_site(visit, typed.table() | {"name": ""})
     except WebwatchError as error:
         return visit.page(
             "add.html", 422, typed_url=typed.url, addresses="", problems=forms.problems(error, ("url",))

@@ -32,7 +32,8 @@ class Settings(BaseModel):
     cron: str = ""
     keywords: str = ""
     encoding: str = ""
-    depth: str | None = None
+    depth: str = ""
+    render: bool = False
 
 
 class Picks(BaseModel):
@@ -74,9 +75,14 @@ def runs(visit: Current) -> Response:
 @router.get("/sites/{name}")
 def show(visit: Current, name: str) -> Response:
     site = visit.site(name)
-    depth = "" if site.depth is None else str(site.depth)
-    keywords = ", ".join(site.keywords)
-    typed = Settings(every=site.every, cron=site.cron, keywords=keywords, encoding=site.encoding, depth=depth)
+    typed = Settings(
+        every=site.every,
+        cron=site.cron,
+        keywords=", ".join(site.keywords),
+        encoding=site.encoding,
+        depth="" if site.depth is None else str(site.depth),
+        render=site.render,
+    )
     return _site(visit, site, typed)
 
 
@@ -87,9 +93,8 @@ def change(visit: Current, name: str, typed: Annotated[Settings, Form()]) -> Res
     if typed.keywords != ", ".join(site.keywords):
         values["keywords"] = forms.listed(typed.keywords)
     if site.from_web:
-        values["depth"] = (
-            int(typed.depth[:9]) if typed.depth and typed.depth.isdecimal() else typed.depth or None
-        )
+        values["render"] = typed.render
+        values["depth"] = int(typed.depth[:9]) if typed.depth.isdecimal() else typed.depth or None
     try:
         edits.change_site(visit, site, values)
     except WebwatchError as error:
