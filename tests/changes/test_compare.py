@@ -124,9 +124,9 @@ def test_a_retitled_row_is_an_edit_of_that_row_without_its_counters():
 
 
 def test_a_change_outside_the_rows_is_an_edit_but_their_total_is_not():
-    before = board([3, 2, 1], extra="<p>총 3건 (1/1 페이지)</p><p>문의 02-123</p>")
-    after = board([4, 3, 2, 1], extra="<p>총 4건 (1/1 페이지)</p><p>문의 02-456</p>")
-    assert told(between(before, after)) == [("문의 02-123", "문의 02-456")]
+    before = board([3, 2, 1], extra="<p>총 3건 (1/1 페이지)</p><p>접수 15건</p>")
+    after = board([4, 3, 2, 1], extra="<p>총 4건 (1/1 페이지)</p><p>접수 16건</p>")
+    assert told(between(before, after)) == [("접수 15건", "접수 16건")]
 
 
 def test_rows_in_a_new_design_are_not_edited():
@@ -152,7 +152,8 @@ def test_counters_stay_muted_when_rows_are_selected():
 def post(heading="채용 공고", body="", file="down.do?f=1", views=1, beside="다른 글"):
     return framed(
         f'<div class="view"><h3>{heading}</h3><ul><li>등록일 2026-02-01</li><li>조회 {views}</li></ul>'
-        f'<div class="body">{PROSE}{body}</div><p class="file">첨부파일 <a href="{file}">공고문.hwp</a></p></div>'
+        f'<div class="body">{PROSE}{body}</div><p class="file">첨부파일 <a href="{file}">공고문.hwp</a></p>'
+        f"</div>"
         f'<dl><dt>다음글</dt><dd><a href="view.do?id={len(beside)}">{beside}</a></dd></dl>'
     )
 
@@ -176,6 +177,13 @@ def test_only_the_article_of_a_post_counts():
 )
 def test_each_part_of_a_post_is_watched(edit, said):
     assert [after for _, after in told(as_post(post(), post(views=2, **edit)))] == [said]
+
+
+def test_a_deadline_above_the_body_of_a_post_is_watched():
+    html = post().replace("</h3>", "</h3><table><tr><th>접수기간</th><td>~ 2026-03-05</td></tr></table>")
+    assert told(as_post(html, html.replace("03-05", "03-12"))) == [
+        ("접수기간 | ~ 2026-03-05", "접수기간 | ~ 2026-03-12")
+    ]
 
 
 def test_flapping_gives_one_change_and_a_notice():

@@ -17,17 +17,20 @@ def versions(case, around=PROSE):
 
 NOISE = {
     "views": "<p>작성자 홍길동 | 조회수 {1,299→1,304} | 2026-01-05</p>",
-    "views in a head's row": "<table><tr><th>작성자</th><td>홍길동</td><th>조회</th><td>{9→10}</td></tr></table>",
+    "views in a head's row": "<table><tr><th>작성자</th><td>홍길동</td><th>조회</th><td>{9→10}</td></tr>"
+    "</table>",
     "views in a definition": "<dl><dt>조회수</dt><dd>{9→10}</dd></dl>",
     "views in the next block": "<div><div>Views</div><div>{9→10}</div></div>",
-    "first comment": f'<p>{POST} <a href="/view?id=7#{{respond→comments}}">{{Leave a comment→1 comment}}</a></p>',
+    "first comment": f'<p>{POST} <a href="/view?id=7#{{respond→comments}}">{{Leave a comment→1 comment}}</a>'
+    f"</p>",
     "followers": "<p><b>{1.2K→1.3K}</b> followers</p>",
     "german views": "<p>{41→44} Aufrufe</p>",
     "chinese views": "<p>浏览次数：{41→44}</p>",
     "downloads of a file": '<p><a href="/a.hwp">공고.hwp</a> (35KB) [다운로드 {3→4}회]</p>',
     "count beside an icon": '<span><i class="fa fa-eye"></i> {41→44}</span>',
     "comments in brackets": f"<ul><li>{POST} <span>{{→[1]}}</span> <span>2026-01-05</span></li></ul>",
-    "headless counter": f"<table><tr><td>{{3→4}}</td><td>{POST}</td><td>2026-01-05</td><td>{{7→9}}</td></tr></table>",
+    "headless counter": f"<table><tr><td>{{3→4}}</td><td>{POST}</td><td>2026-01-05</td><td>{{7→9}}</td></tr>"
+    f"</table>",
     "counter in a card": f"<ul><li><div>{POST}</div><div>2026-01-05</div><div>{{7→9}}</div></li></ul>",
     "visitors": "<div><h3>방문자 통계</h3><p>오늘 {12→15}</p><p>전체 {9,000→9,003}</p></div>",
     "age": "<p>홍길동 · {3분→2시간} 전</p>",
@@ -74,18 +77,21 @@ NOISE = {
     "advertiser's link": '<p><a href="https://ad.doubleclick.net/{1→2}">{Shoes→Bags}</a></p>',
     "banner": '<div class="main-banner"><a href="/{a→b}"><img src="/{a→b}.png"></a></div>',
     "banner by its shape": '<a href="/{a→b}"><img width="728" height="90" src="/{a→b}.png"></a>',
-    "most read": '<div><h3>많이 본 뉴스</h3><ol><li><a href="/{1→2}">{금리 인상→환율 급등}</a></li></ol></div>',
+    "most read": '<div><h3>많이 본 뉴스</h3><ol><li><a href="/{1→2}">{금리 인상→환율 급등}</a></li>'
+    '<li><a href="/3">가</a></li><li><a href="/4">나</a></li></ol></div>',
     "related": '<div class="related-posts"><a href="/{1→2}">{금리 인상→환율 급등}</a></div>',
     "sidebar": '<aside><ul><li><a href="/{1→2}">{금리 인상→환율 급등}</a></li></ul></aside>',
     "random teasers": "<ul>"
     + "".join(f'<li><a href="/{{{n}→1{n}}}">{{봄→가을}} {n}</a></li>' for n in range(3))
     + "</ul>",
-    "menu": '<nav><ul><li><a href="/a">소개</a></li>{→<li><a href="/b">연혁</a><p>걸어온 길</p></li>}</ul></nav>',
+    "menu": '<nav><ul><li><a href="/a">소개</a></li>{→<li><a href="/b">연혁</a><p>걸어온 길</p></li>}</ul>'
+    "</nav>",
     "footer": "<footer><p>{대표 홍길동→대표 김철수}</p></footer>",
     "cookie banner": '{→<div id="cookie-banner"><p>We use cookies.</p></div>}',
     "captcha": "<form><label>{3 + 4→9 + 2} =</label><input></form>",
     "sign-up prompt": '<div id="newsletter"><p>{Join us→Stay informed}</p><input></div>',
-    "links reordered": '<p>{<a href="/a">가</a>, <a href="/b">나</a>→<a href="/b">나</a>, <a href="/a">가</a>}</p>',
+    "links reordered": '<p>{<a href="/a">가</a>, <a href="/b">나</a>'
+    '→<a href="/b">나</a>, <a href="/a">가</a>}</p>',
     "quotation marks": "<p>{It's open→It’s open}</p>",
 }
 
@@ -98,14 +104,16 @@ REAL = {
     "<td>2026-01-05</td><td>{15→25}</td></tr></table>",
     "count in a view's field": "<table><tr><th>County</th><th>Cases</th></tr><tr><td>Cook</td>"
     '<td class="views-field">{15→25}</td></tr></table>',
-    "labelled count in a row": f"<ul><li>{POST} <span>2026-01-05</span> <span>정원</span> <b>{{15→25}}</b></li></ul>",
+    "labelled count in a row": f"<ul><li>{POST} <span>2026-01-05</span> <span>정원</span> <b>{{15→25}}</b>"
+    f"</li></ul>",
     "count with a unit in a row": f"<ul><li>{POST} <span>2026-01-05</span> <b>{{15→25}}</b>명</li></ul>",
     "count after a counter": "<p>조회 {3→4} 모집 {15→25}명</p>",
     "count in the header": "<header><p>Total cases: {160→288}</p></header>",
     "comments in prose": "<p>We received {15→25} comments on the draft.</p>",
     "comment deadline": "<p>Comments: {15→25} March</p>",
     "values swapped": "<div><div><h4>서울</h4><p>{1→2}</p></div><div><h4>부산</h4><p>{2→1}</p></div></div>",
-    "cells swapped": "<table><tr><td>서울</td><td>{1→2}</td></tr><tr><td>부산</td><td>{2→1}</td></tr></table>",
+    "cells swapped": "<table><tr><td>서울</td><td>{1→2}</td></tr><tr><td>부산</td><td>{2→1}</td></tr>"
+    "</table>",
     "mark moved a column": "<table><tr><td>요가</td><td>{○→}</td><td>{→○}</td></tr></table>",
     "yes or no": f"<table><tr><td>{POST}</td><td>{{N→Y}}</td></tr></table>",
     "deadline": "<p>마감: {2026-03-01→2026-03-02}</p>",
@@ -133,7 +141,8 @@ REAL = {
     "closed tab": '<div style="display:none"><p>참가비 {무료→유료}</p></div>',
     "canteen's menu": '<div class="menu"><ul><li>{김치찌개→된장찌개}</li></ul></div>',
     "price in a sidebar": "<aside><p>Fee: ${10→12}</p></aside>",
-    "notices in a sidebar": '<aside><div><h3>공지사항</h3><ul><li><a href="/{1→2}">{휴관→개관}</a></li></ul></div></aside>',
+    "notices in a sidebar": '<aside><div><h3>공지사항</h3><ul><li><a href="/{1→2}">{휴관→개관}</a></li></ul>'
+    "</div></aside>",
     "alert in the header": '<header>{→<div class="alert"><a href="/storm">Closed today</a></div>}</header>',
     "text in a banner": '<div class="banner"><p>{접수중→접수 마감}</p></div>',
     "related documents": '<div class="related-links"><a href="/{1→2}.pdf">{지침→개정 지침}</a></div>',
@@ -142,6 +151,10 @@ REAL = {
     "latest links shifted": "<ul>"
     + "".join(f'<li><a href="/{{{n}→{n + 1}}}">글 {{{n}→{n + 1}}}</a></li>' for n in (3, 2, 1))
     + "</ul>",
+    "popular plan": '<div class="plan popular"><p>{5→3} seats</p><a href="/buy">Buy</a></div>',
+    "popular post": '<ul>{→<li class="popular"><b>인기글</b><a href="/9">휴관 안내</a></li>}</ul>',
+    "weekly menu": '<div class="menu"><a href="/week{1→2}.pdf">식단표</a></div>',
+    "term of a link": "<p>It expires in {30→14} days.</p>",
     "letter case": "<p>code {ab→AB}</p>",
 }
 
@@ -197,7 +210,7 @@ def test_a_menu_left_open_does_not_swallow_the_page():
 
 def test_a_teaser_that_goes_does_not_cancel_a_post_that_comes():
     link = '<p><a href="/9">청년 인턴 채용 안내</a></p>'
-    found = between(*versions(f'<div class="popular">{{{link}→}}</div>공고<div>{{→{link}}}</div>'))
+    found = between(*versions(f"<aside>{{{link}→}}</aside>공고<div>{{→{link}}}</div>"))
     assert not found.quiet
 
 

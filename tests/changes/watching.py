@@ -11,7 +11,8 @@ from webwatch.pages.page import Page
 NOW = datetime(2026, 3, 2, 3, 0, tzinfo=UTC)
 URL = "http://example.org/bbs/list.do"
 PROSE = "".join(
-    f"<p>제{n}조 이 사업은 지역의 중소기업이 새로운 기술을 개발하고 인재를 기르도록 돕는 것을 목적으로 한다.</p>"
+    f"<p>제{n}조 이 사업은 지역의 중소기업이 새로운 기술을 개발하고 인재를 기르도록 돕는 것을 목적으로 한다."
+    f"</p>"
     for n in range(1, 9)
 )
 TITLES = [

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from webwatch.changes import flapping, narrowing, placeholder, posted, rotation
+from webwatch.changes import flapping, listed, narrowing, placeholder, posted, rotation
 from webwatch.changes.difference import Difference, Judge, Log
 from webwatch.changes.noise.places import Places
 from webwatch.model.changes import Edit, Muted
 from webwatch.model.history import History
 from webwatch.pages.page import Page
-from webwatch.pages.tree.leaves import objects_in
+from webwatch.pages.tree.reader import objects_in
 
 
 @dataclass(kw_only=True)
@@ -44,40 +44,35 @@ def compare(
     judge = Judge(Places(old, around=not as_post), Places(new, around=not as_post), log)
     if not judge.old.tops:  # a new selector for a new design: there is nothing to compare with
         return Comparison(history=History())
-    same = narrowing.unchanged(old, new)
+    same = narrowing.unchanged(old, new, judge.settled)
     before, after = objects_in(old, judge.old.tops, same), objects_in(new, judge.new.tops, same)
     found = judge.difference(before, after)
     rotating, history = rotation.mute_boxes(judge, [] if as_post else found.real, history)
     if rotating:
         found = judge.difference(before, after)
+    quiet = Comparison(history=flapping.calm(history), muted=log.muted, quiet=True)
     if not found.real:
-        return Comparison(history=flapping.calm(history), muted=log.muted, quiet=True)
+        return quiet
 
     gone = [delta.before.source for delta in found.real if delta.before]
     came = [delta.after.source for delta in found.real if delta.after]
     shrunk = placeholder.vet_loss(old, new, gone, came)
     result = Comparison(history=history, muted=log.muted)
-    deltas = found.real
     if as_post:
-        found = posted.within_body(old, new, before, after, log)
-        result.edits = _edits(found)
-        result.edits[:0] = posted.beside_body(old, new, result.edits, gone, came)
+        body = posted.within_body(old, new, before, after, log)
+        told = _edits(body)
+        result.edits = posted.beside_body(old, new, told, gone + came) + told
         if not result.edits:
-            return Comparison(history=flapping.calm(history), muted=log.muted, quiet=True)
-        deltas = found.real or deltas
+            return quiet
+        found = body if body.real else found
     else:
-        from webwatch.changes.listed import sort_out  # loads the list finder
-
         placeholder.vet_board(old, new, came)
-        parts = sort_out(old, new, judge, same, found)
-        result.edits, result.row_edits, result.muted_rows = (
-            _edits(parts.outside),
-            parts.row_edits,
-            parts.muted_rows,
-        )
+        parts = listed.sort_out(old, new, judge, same, found)
+        result.edits = _edits(parts.outside)
+        result.row_edits, result.muted_rows = parts.row_edits, parts.muted_rows
 
     doubtful = (partial and _ends_early(old, new)) or (shrunk and not history.held)
-    held, result.history = flapping.weigh(deltas, history, doubtful=doubtful)
+    held, result.history = flapping.weigh(found.real, history, doubtful=doubtful)
     return Comparison(history=result.history, muted=log.muted, held=True) if held else result
 
 

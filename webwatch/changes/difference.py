@@ -1,13 +1,16 @@
-"""Matches the objects of two versions, and parts the real differences from the noise."""
+"""Parts the real differences between two versions' objects from the noise."""
 
 import re
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from webwatch.changes.noise import addresses, drift, labels, masks
+from selectolax.lexbor import LexborNode
+
+from webwatch.changes import matching
+from webwatch.changes.noise import addresses, drift, labels, masks, times
 from webwatch.changes.noise.masks import Steady
 from webwatch.changes.noise.places import Places
 from webwatch.model.changes import Edit, Muted
@@ -17,7 +20,6 @@ MAX_MUTED = 20
 """Muted edits that are kept to be shown, and no more than `MAX_MUTED_ALIKE` for one reason."""
 MAX_MUTED_ALIKE = 5
 MAX_MUTED_TEXT = 200
-_WINDOW = 30
 
 
 class Delta(NamedTuple):
@@ -53,14 +55,20 @@ class Log:
         self.muted: list[Muted] = []
         self._counts: defaultdict[str, int] = defaultdict(int)
 
+    def wants(self, reason: str) -> bool:
+        return self._counts[reason] < MAX_MUTED_ALIKE and len(self.muted) < MAX_MUTED
+
     def add(self, reason: str, before: Object | None, after: Object | None) -> None:
+        if self.wants(reason):
+            texts = [side.text if side else "" for side in (before, after)]
+            if texts[0] == texts[1]:
+                texts = [side.describe() if side else "" for side in (before, after)]
+            self.note(reason, *texts)
+
+    def note(self, reason: str, before: str, after: str) -> None:
         self._counts[reason] += 1
-        if self._counts[reason] > MAX_MUTED_ALIKE or len(self.muted) >= MAX_MUTED:
-            return
-        texts = [side.text if side else "" for side in (before, after)]
-        if texts[0] == texts[1]:
-            texts = [side.describe() if side else "" for side in (before, after)]
-        if (entry := Muted(reason, *(text[:MAX_MUTED_TEXT] for text in texts))) not in self.muted:
+        entry = Muted(reason, before[:MAX_MUTED_TEXT], after[:MAX_MUTED_TEXT])
+        if before != after and entry not in self.muted:
             self.muted.append(entry)
 
 
@@ -79,20 +87,29 @@ class Judge:
         self.old, self.new, self.log = old, new, log
         self.columns = labels.Columns()
 
+    def settled(self, old: LexborNode, new: LexborNode) -> bool:
+        """The quick answer for the commonest noise: two rows of a table in which only counters moved."""
+        if self.new.selected or not masks.only_counted(old, new, self.columns):
+            return False
+        if self.log.wants(masks.COUNTER):
+            was, now = (" ".join(row.text(separator=" ").split()) for row in (old, new))
+            self.log.note(masks.COUNTER, was, now)
+        return True
+
     def difference(self, before: list[Object], after: list[Object]) -> Difference:
         gone, came = self._outside_noise(before, after)
         order = {id(steady): n for n, steady in enumerate(came + gone)}
-        _take(gone, came, _identity)
+        matching.take(gone, came, matching.identity)
         for places, side in ((self.old, gone), (self.new, came)):
             for steady in side:
                 if not places.is_value(steady.source):
                     masks.mask(steady, self.columns)
-        pairs = _take(gone, came, _identity)
+        pairs = matching.take(gone, came, matching.identity)
         self._drop_blank(gone, came, rf"\w|{masks.AGE}")
-        pairs += _pair(gone, came)
+        pairs += matching.pair(gone, came)
         self._drop_blank(gone, came, r"\w")
         found = self._weigh(pairs)
-        if (gone or came) and not _is_regrouped(gone, came):
+        if (gone or came) and not matching.is_regrouped(gone, came):
             found.real += [Delta(None, steady) for steady in came] + [Delta(steady, None) for steady in gone]
         found.real.sort(key=lambda delta: order[id(delta.after or delta.before)])
         return found
@@ -122,10 +139,9 @@ class Judge:
             [s for s in side if s.reason and not s.references and not re.search(content, s.content)]
             for side in (gone, came)
         ]
-        pairs = list(zip_longest(*blanks))
-        for old, new in pairs:
-            self.log.add((new or old).reason, old and old.source, new and new.source)
-        _remove(gone, came, pairs)
+        for old, new in zip_longest(*blanks):
+            self.log.add((new or old).reason, old.source if old else None, new.source if new else None)
+        matching.remove(gone, came, blanks)
 
     def _weigh(self, pairs: list[tuple[Steady, Steady]]) -> Difference:
         differing = [_differing(old.references, new.references) for old, new in pairs]
@@ -148,92 +164,11 @@ class Judge:
                 same = bool(reason := drift.drift(old, new, self.columns))
             if was or now or not same:
                 edit = delta.edit
-                found.real += [delta] * (edit.before != edit.after or not same)
+                found.real += [delta] * (edit.before != edit.after)
             elif reason:
-                found.stamps += [delta] * (reason == drift.STAMP)
+                found.stamps += [delta] * (reason == times.STAMP)
                 self.log.add(reason, old.source, new.source)
         return found
-
-
-def _identity(steady: Steady) -> Hashable:
-    names = tuple(reference.name for reference in steady.references if reference.kind == "image")
-    return steady.content, steady.addresses, names, _label(steady)
-
-
-def _label(steady: Steady) -> str:
-    return re.sub(r"[\W\d]+", "", steady.label.words) if steady.label.bound else ""
-
-
-def _place(steady: Steady) -> Hashable:
-    node = steady.source.node
-    return node.tag, node.attrs.get("class")
-
-
-def _take(
-    gone: list[Steady], came: list[Steady], key: Callable[[Steady], Hashable]
-) -> list[tuple[Steady, Steady]]:
-    """Removes and returns the pairs that share a key. An empty key matches nothing."""
-    if not (gone and came):
-        return []
-    waiting: defaultdict[Hashable, deque[Steady]] = defaultdict(deque)
-    for steady in gone:
-        waiting[key(steady)].append(steady)
-    pairs = [(waiting[k].popleft(), new) for new in came if (k := key(new)) and waiting.get(k)]
-    _remove(gone, came, pairs)
-    return pairs
-
-
-def _remove(gone: list[Steady], came: list[Steady], pairs: Iterable[tuple[Steady, Steady]]) -> None:
-    taken = {steady for pair in pairs for steady in pair}
-    gone[:], came[:] = [s for s in gone if s not in taken], [s for s in came if s not in taken]
-
-
-def _pair(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Steady]]:
-    """Removes and returns the objects that are two versions of one, the surest matches first."""
-    keys: tuple[Callable[[Steady], Hashable], ...] = (
-        lambda s: s.label.bound and (_label(s), _place(s)),
-        lambda s: (s.content, s.addresses),
-        lambda s: s.addresses and (s.addresses, _place(s)),
-        lambda s: s.content or tuple(reference.name for reference in s.references),
-        lambda s: (drift.shape(s), _place(s), len(s.references)),
-        lambda s: drift.shape(s) or (not s.references and "a time or a number"),
-    )
-    pairs = [pair for key in keys for pair in _take(gone, came, key)]
-    if _is_regrouped(gone, came):
-        return pairs
-    pairs += _similar(gone, came)
-    return pairs + (_take(gone, came, _place) if len(gone) == len(came) == 1 else [])
-
-
-def _similar(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Steady]]:
-    waiting = {steady: _bigrams(steady) for steady in gone} if came else {}
-    pairs = []
-    for new in came if waiting else ():
-        own = _bigrams(new)
-        scores = (
-            (len(own & other) / (len(own | other) or 1), old)
-            for old, other in islice(waiting.items(), _WINDOW)
-        )
-        likeness, old = max(scores, key=lambda score: score[0], default=(0, new))
-        if likeness >= 0.4:
-            pairs.append((old, new))
-            del waiting[old]
-    _remove(gone, came, pairs)
-    return pairs
-
-
-def _bigrams(steady: Steady) -> set[tuple[str, str]]:
-    text = steady.content[:2000]
-    return set(zip(text, text[1:], strict=False))
-
-
-def _is_regrouped(gone: list[Steady], came: list[Steady]) -> bool:
-    """The same words and links, cut into other blocks."""
-    was, now = (
-        ("".join(s.content for s in side).replace("|", ""), sorted(a for s in side for a in s.addresses))
-        for side in (gone, came)
-    )
-    return was == now
 
 
 def _differing(before: list[Reference], after: list[Reference]) -> tuple[list[Reference], list[Reference]]:

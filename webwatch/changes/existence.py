@@ -5,7 +5,8 @@ import unicodedata
 from webwatch.changes.noise.places import Places
 from webwatch.config.schema import Site
 from webwatch.pages.page import Page
-from webwatch.pages.tree.leaves import Object, objects
+from webwatch.pages.tree.leaves import Object
+from webwatch.pages.tree.reader import objects
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend", "option", "label", "button")
 

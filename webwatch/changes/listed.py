@@ -3,26 +3,28 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.changes.difference import Delta, Difference, Judge
-from webwatch.changes.noise import drift, labels
+from webwatch.changes.noise import labels, times
 from webwatch.changes.noise.masks import Steady
 from webwatch.changes.noise.places import Places
-from webwatch.changes.noise.words import names, spelt_out
+from webwatch.changes.noise.words import DATED, MONEY, names, spelt_out
 from webwatch.model.changes import Edit
 from webwatch.model.reading import Row
 from webwatch.pages.lists.identity import keys
 from webwatch.pages.page import Page
 from webwatch.pages.tree import scope
-from webwatch.pages.tree.leaves import objects_in
+from webwatch.pages.tree.reader import objects_in
 
 _TALLY = re.compile(
-    r"게시[물글]|페이지|\b(?:pages?|posts|results|articles|items|entries|seite|treffer|beiträge|ergebnisse)\b"
-    r"|\d ?(?:건|件|개|条)|\d ?/ ?\d"
+    r"게시[물글]|페이지|현재|검색 ?결과|[이가] (?:있습니다|검색되었습니다)|총|전체|건|개의?|件|条|全|共"
+    r"|ページ"
+    r"|\b(?:total|all|of|von|showing|to|found|pages?|posts|results|articles|items|entries|records|seite"
+    r"|treffer)\b"
 )
-_TOTAL = re.compile(r"총|전체|total|\ball\b|全|共")
 _PAGER = re.compile(r"\bpag(?:er|ing|inat\w+|e ?(?:nav\w*|num\w*|links?|wrap|list))\b")
 _NOTHING = re.compile(r"없습니다|없음|\b(?:no|keine|aucun\w*)\b|nothing|ありません|暂无")
 
@@ -47,7 +49,7 @@ def sort_out(old: Page, new: Page, judge: Judge, same: set[int], found: Differen
     row_edits = {}
     for was, now in pairs:
         a, b = before[was], after[now]
-        if a.mem_id in touched or b.mem_id in touched or a.text() != b.text():
+        if a.mem_id in touched or b.mem_id in touched or not (a.text() == b.text() or judge.settled(a, b)):
             rows = old.listing.rows[was], new.listing.rows[now]
             inside = judge.difference(objects_in(old, [a], ignored), objects_in(new, [b], ignored))
             if edits := _row_edits(inside.real, *rows, redesigned=_build(a) != _build(b), moved=was != now):
@@ -77,11 +79,8 @@ def _muted(page: Page, nodes: list[LexborNode], places: Places) -> set[int]:
             muted.add(n)
         elif places.roles(node) or node.tag != "tr":
             leaves = objects_in(page, [node], ignored)
-            if all(
-                places.reason(leaf)
-                for leaf in leaves
-                if any(p.linked for p in leaf.pieces) or len(leaves) == 1
-            ) and any(map(places.reason, leaves)):
+            titles = [leaf for leaf in leaves if any(piece.linked for piece in leaf.pieces)] or leaves
+            if titles and all(map(places.reason, titles)):
                 muted.add(n)
     return muted
 
@@ -178,23 +177,19 @@ def _is_furniture(delta: Delta, old: Page, new: Page, turned: bool) -> bool:
     text, node = sides[-1].source.text.lower(), sides[-1].source.node
     if len(text) > 120:
         return False
-    if any(_PAGER.search(spelt_out(names(above))) for above in list(scope.lineage(node))[:4]):
+    if any(_PAGER.search(spelt_out(names(above))) for above in islice(scope.lineage(node), 4)):
         return True
     if len(sides) == 1 and node.tag == "th" and (old.listing.is_board or new.listing.is_board):
         return True
-    shapes = {drift.shape(side) for side in sides}
-    if len(sides) == 2 and len(shapes) == 1:
-        line = f"{sides[-1].label.words.lower()} {text}"
-        if (
-            _TALLY.search(line)
-            and (turned or new.listing.is_board)
-            and not re.search(r"\d[-.]\d\d[-.]\d", line)
-        ):
-            return True
-        if turned and new.listing.is_board and _TOTAL.search(line):
-            return True
+    shapes = {times.shape(side) for side in sides}
+    if len(sides) == 2 and len(shapes) == 1 and (turned or new.listing.is_board):
+        return _is_tally(text if shapes != {""} else f"{sides[0].label.words.lower()} {text}", turned)
     if turned and len(sides) == 1 and shapes == {""} and sides[0].content:
-        return (not sides[0].label.words and not sides[0].source.text.isdigit()) or all(
-            p.linked for p in sides[0].source.pieces
-        )
+        return bool(DATED.search(text) or (text.isdigit() and sides[0].references))
     return (old.listing.says_empty or new.listing.says_empty) and bool(_NOTHING.search(text))
+
+
+def _is_tally(text: str, turned: bool) -> bool:
+    """Numbers with no words but those that count posts and pages."""
+    counted = _TALLY.search(text) or (turned and re.fullmatch(r"\W*1 ?/ ?\d+\W*", text))
+    return bool(counted) and not re.search(r"[^\W\d]", _TALLY.sub("", text)) and not MONEY.search(text)

@@ -6,33 +6,44 @@ from webwatch.changes.noise.places import size
 from webwatch.model.base import WebwatchError
 from webwatch.pages.page import Page
 from webwatch.pages.tree import scope
-from webwatch.pages.tree.leaves import Object, clean, objects
+from webwatch.pages.tree.leaves import Object, clean
+from webwatch.pages.tree.reader import objects
 
 MAX_PLACEHOLDER = 600
 """A placeholder says no more than this many characters of its own."""
 
 _KINDS = {
-    "a maintenance page": r"점검 ?중|점검으로|점검 ?(?:안내|시간)|서비스.{0,12}(?:일시 ?)?중[단지]|under (?:\w+ )?maintenance"
-    r"|(?:down|closed|unavailable) for (?:\w+ )?maintenance|maintenance (?:mode|in progress)|be (?:right )?back (?:soon|shortly)"
+    "a maintenance page": r"점검 ?중|점검으로|점검 ?(?:안내|시간)|서비스.{0,12}(?:일시 ?)?중[단지]"
+    r"|under (?:\w+ )?maintenance"
+    r"|(?:down|closed|unavailable) for (?:\w+ )?maintenance|maintenance (?:mode|in progress)"
+    r"|be (?:right )?back (?:soon|shortly)"
     r"|wartungs(?:arbeiten|modus)|en maintenance|en mantenimiento|メンテナンス中|维护中|維護中",
-    "a waiting room": r"접속 ?대기|대기 ?(?:중입니다|순번|인원|열)|접속자가 많|waiting room|you are (?:now )?in (?:line|the queue)"
+    "a waiting room": r"접속 ?대기|대기 ?(?:중입니다|순번|인원|열)|접속자가 많|waiting room"
+    r"|you are (?:now )?in (?:line|the queue)"
     r"|warteschlange|アクセスが集中",
     "a check for robots": r"just a moment|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human"
     r"|are you a robot|unusual traffic|enable javascript and cookies|자동 ?입력 ?방지",
-    "a refusal": r"access denied|403 forbidden|request (?:was )?(?:rejected|blocked)|too many requests|zugriff verweigert"
+    "a refusal": r"access denied|403 forbidden|request (?:was )?(?:rejected|blocked)|too many requests"
+    r"|zugriff verweigert"
     r"|(?:접근|접속|요청)이? ?(?:차단|거부|제한)|(?:잘못된|비정상적인) ?(?:접근|요청)|권한이 없",
-    "a login page": r"로그인(?:이 필요| ?후 ?(?:이용|사용))|로그인 ?하[셔신]|세션이 (?:만료|종료)|session (?:has )?expired"
-    r"|(?:please|must|need to) (?:log|sign) ?in|(?:log|sign) ?in (?:is )?(?:required|to continue)|ログインして|请先?登录",
-    "a page that says it was not found": r"(?:페이지|게시[글물]|파일)[을를이가]? ?(?:찾을 수 없|존재하지 않)|(?:존재하지 않는|삭제된) (?:페이지|게시|글)"
-    r"|(?:page|404)\W+(?:was )?not found|^not found|(?:page|post) .{0,30}(?:not be found|n[o']t exist)|seite .{0,20}nicht gefunden"
+    "a login page": r"로그인(?:이 필요| ?후 ?(?:이용|사용))|로그인 ?하[셔신]|세션이 (?:만료|종료)"
+    r"|session (?:has )?expired"
+    r"|(?:please|must|need to) (?:log|sign) ?in|(?:log|sign) ?in (?:is )?(?:required|to continue)"
+    r"|ログインして|请先?登录",
+    "a page that says it was not found": r"(?:페이지|게시[글물]|파일)[을를이가]? ?(?:찾을 수 없|존재하지 않)"
+    r"|(?:존재하지 않는|삭제된) (?:페이지|게시|글)"
+    r"|(?:page|404)\W+(?:was )?not found|^not found|(?:page|post) .{0,30}(?:not be found|n[o']t exist)"
+    r"|seite .{0,20}nicht gefunden"
     r"|page introuvable|página no encontrada|ページが見つかりません|页面不存在",
-    "an error page": r"(?:오류|에러|장애)가 발생|일시적인 ?(?:오류|장애)|internal server error|bad gateway|gateway time-?out"
-    r"|(?:service|temporarily) unavailable|error (?:has )?occurred|something went wrong|database (?:connection|error)"
+    "an error page": r"(?:오류|에러|장애)가 발생|일시적인 ?(?:오류|장애)|internal server error|bad gateway"
+    r"|gateway time-?out"
+    r"|(?:service|temporarily) unavailable|error (?:has )?occurred|something went wrong"
+    r"|database (?:connection|error)"
     r"|fatal error|fehler (?:ist )?aufgetreten|エラーが発生|welcome to nginx|account (?:has been )?suspended",
 }
 _SAYINGS = {kind: re.compile(pattern, re.MULTILINE) for kind, pattern in _KINDS.items()}
 _ALERT = re.compile(r"""\balert\(\s*(["'])(.{1,200}?)\1""")
-_SHELL = "the page is an empty shell that scripts fill: set render = true, or watch the address its data comes from"
+_SHELL = "the page is an empty shell that scripts fill: set render = true, or watch its data's address"
 
 
 class NotThePage(WebwatchError):
@@ -64,7 +75,7 @@ def require_selection(page: Page) -> None:
 
 
 def vet_loss(old: Page, new: Page, gone: list[Object], came: list[Object]) -> bool:
-    """Raise `NotThePage` if a placeholder took the content's place. Otherwise, whether most of the page went."""
+    """Raise `NotThePage` if a placeholder took the content's place. Else, whether most of it went."""
     lost, gained = _length(gone), _length(came)
     if not gone or gained > MAX_PLACEHOLDER:
         return False

@@ -3,9 +3,10 @@
 from selectolax.lexbor import LexborNode
 
 from webwatch import urls
-from webwatch.changes.difference import Difference, Judge, Log
+from webwatch.changes.difference import Delta, Difference, Judge, Log
 from webwatch.changes.noise import addresses
 from webwatch.changes.noise.places import Places
+from webwatch.changes.noise.words import DEADLINE, MONEY
 from webwatch.model.changes import Edit
 from webwatch.model.reading import Attachment
 from webwatch.pages.page import Page
@@ -20,26 +21,33 @@ def within_body(old: Page, new: Page, gone: list[Object], came: list[Object], lo
         gone, came
     )
     inside = scope.ids(bodies[0] + bodies[1])
-    for deltas in (found.real, found.stamps):
-        deltas[:] = [
-            delta
-            for delta in deltas
-            if any(scope.within(node, inside) for side in delta.sides for node in side.source.nodes)
-        ]
-    return found
+
+    def in_body(delta: Delta) -> bool:
+        return any(scope.within(node, inside) for side in delta.sides for node in side.source.nodes)
+
+    real = [delta for delta in found.real if in_body(delta) or _states_terms(delta)]
+    return Difference(real, list(filter(in_body, found.stamps)))
+
+
+def _states_terms(delta: Delta) -> bool:
+    """A deadline or a price in the table of facts above the body."""
+    if not (delta.before and delta.after) or delta.after.references:
+        return False
+    text = f"{delta.after.label.words} {delta.after.source.text}".lower()
+    return bool(DEADLINE.search(text) or MONEY.search(text))
 
 
 def _body(page: Page) -> list[LexborNode]:
     return scope.roots(page) if page.site.select else page.article.nodes
 
 
-def beside_body(old: Page, new: Page, told: list[Edit], gone: list[Object], came: list[Object]) -> list[Edit]:
+def beside_body(old: Page, new: Page, told: list[Edit], changed: list[Object]) -> list[Edit]:
     """Edits of the title and the list of attachments that are not told yet."""
     if new.site.select:
         return []
     edits = []
     before, after = old.article.title, new.article.title
-    moved = _squeezed(" ".join(leaf.text for leaf in gone + came))
+    moved = _squeezed(" ".join(leaf.text for leaf in changed))
     if _squeezed(before) != _squeezed(after) and (_squeezed(after) in moved or _squeezed(before) in moved):
         edits.append(Edit(before, after))
     edits += _files(old.article.attachments, new.article.attachments)

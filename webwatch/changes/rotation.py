@@ -65,17 +65,11 @@ def _links(box: LexborNode) -> list[str]:
 
 
 def _place(box: LexborNode) -> int:
-    """Of the box and its nearest elders, with the heading that tells it from boxes built alike."""
-    path = [f"{node.tag}{names(node)}" for node in islice(scope.lineage(box), 4)]
-    elder = sum(node.tag == box.tag for node in _elders(box))
-    return xxh32_intdigest(f"{path}{elder}".encode(errors="replace"))
-
-
-def _elders(node: LexborNode | None) -> list[LexborNode]:
-    found = []
-    while node and (node := node.prev) and len(found) < 50:
-        found.append(node)
-    return found
+    """From the names around the box, and its rank among its siblings."""
+    path = [f"{node.tag} {names(node)}" for node in islice(scope.lineage(box), 4)]
+    siblings = islice(box.parent.iter(), 50) if box.parent else ()
+    rank = [node.mem_id == box.mem_id for node in siblings if node.tag == box.tag]
+    return xxh32_intdigest(f"{path}{rank}".encode(errors="replace"))
 
 
 def _is_minor(box: LexborNode, places: Places) -> bool:

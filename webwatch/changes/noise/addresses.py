@@ -26,14 +26,17 @@ _SLOTS = (("300", "250"), ("336", "280"), ("160", "600"), ("300", "600"), ("120"
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)$")
 _RANDOM_ID = re.compile(r"(?=[a-f-]*\d)(?=[\d-]*[a-f])[0-9a-f-]{12,}")
 _BADGE = re.compile(
-    r"(?:^|/)(?:(?:ico|icon|btn|bul|bbs|img|i)[_-]?)?(?:new|hot|notice|pin)(?:[_-]?(?:ico|icon|\d))?\.(?:gif|png|svg)"
+    r"(?:^|/)(?:(?:ico|icon|btn|bul|bbs|img|i)[_-]?)?(?:new|hot|notice|pin)(?:[_-]?(?:ico|icon|\d))?\.(?:gif"
+    r"|png|svg)"
 )
 _BADGE_NAME = re.compile(
     r"(?:new|hot|새 ?글|새 ?게시[물글]|신규|인기글?|공지(?:글|사항)?|notice)(?: ?아이콘| icon)?"
 )
 _PASSING = re.compile(
-    r"_+|_?(?:cb|ts|dc|nc|rnd|rand(?:om)?|cache\w*|nocache|bust\w*|timestamp|dummy)|\w*(?:nonce|token|csrf|xsrf)\w*"
-    r"|sig(?:nature)?|hmac|expires?|policy|key-pair-id|x-(?:amz|goog)-.*|awsaccesskeyid|itok|chash|_nc_\w+|o[he]"
+    r"_+|_?(?:cb|ts|dc|nc|rnd|rand(?:om)?|cache\w*|nocache|bust\w*|timestamp|dummy)"
+    r"|\w*(?:nonce|token|csrf|xsrf)\w*"
+    r"|sig(?:nature)?|hmac|expires?|policy|key-pair-id|x-(?:amz|goog)-.*|awsaccesskeyid|itok|chash|_nc_\w+"
+    r"|o[he]"
     r"|ref|ref_?(?:src|url)|referr?er|(?:wt|pk|mtm|mc|at|ns)[_.]\w+|_g[al]|_hs\w+|spm|trk|cmpid|icid|igshid"
     r"|(?:return|redirect|ret|back)_?(?:url|uri|to)?|\w*sess(?:ion)?_?(?:id|key)?|p_auth"
 )

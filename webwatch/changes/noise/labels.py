@@ -2,12 +2,13 @@
 
 import re
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.changes.noise.words import DATED, plain
-from webwatch.pages.tree.leaves import UNSEEN, Object, clean
+from webwatch.changes.noise.words import DATED, plain, short_text
+from webwatch.pages.tree.leaves import Object, clean
+from webwatch.pages.tree.reader import UNSEEN
 from webwatch.pages.tree.scope import lineage
 
 MAX_VALUE = 24
@@ -67,29 +68,25 @@ def label(leaf: Object) -> Label:
     if len(leaf.pieces) > 2 or leaf.references or len(text := leaf.text) > MAX_VALUE:
         return Label()
     for node in islice(lineage(leaf.node), 3):
-        if node.tag in ("li", "tr", "body") or len(node.text(strip=True)) > len(text) + 2:
+        if node.tag in ("li", "tr", "body") or short_text(node, len(text) + 2) is None:
             break
         before, after = neighbour(node, "prev"), neighbour(node, "next")
         if (beside := before or after) is not None:
-            words = clean(beside.text(separator=" ")[:1000])
+            words = clean(short_text(beside, MAX_LABEL) or "")
             further = neighbour(beside, "prev" if before else "next")
-            if (
-                len(words) > MAX_LABEL
-                or not _LETTER.search(words)
-                or (further and _kind(beside) == _kind(node))
-            ):
+            if not _LETTER.search(words) or (further and _kind(beside) == _kind(node)):
                 break
             in_box = node.parent is not None and node.parent.tag != "body"
             return Label(words, in_box and not further and not (before and after))
     return Label()
 
 
-def neighbour(node: LexborNode, step: str) -> LexborNode | None:
-    """The nearest sibling with text, going by `prev` or `next`."""
+def neighbour(node: LexborNode, step: Literal["prev", "next"]) -> LexborNode | None:
+    """The nearest sibling with text, in one direction."""
     for _ in range(6):
-        if (node := getattr(node, step)) is None:
+        if (sibling := node.prev if step == "prev" else node.next) is None:
             break
-        if node.tag not in UNSEEN and node.text(strip=True):
+        if (node := sibling).tag not in UNSEEN and node.text(strip=True):
             return node
     return None
 
@@ -101,8 +98,7 @@ def _kind(node: LexborNode) -> tuple[str | None, str | None]:
 def in_post_item(node: LexborNode) -> bool:
     """Whether an element is part of a row or card that links to a post and says when it was posted."""
     for item in islice(lineage(node), 6):
-        text = item.text(separator="\n", strip=True)
-        if len(text) > MAX_ITEM:
+        if (text := short_text(item, MAX_ITEM)) is None:
             break
         if titles := [len(link.text(strip=True).encode()) for link in item.css("a")]:
             if max(titles) >= 4 and (DATED.search(text.lower()) or _SHORT_DATE.search(text)):

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise import labels
 from webwatch.changes.noise.addresses import ornament
-from webwatch.changes.noise.words import DEADLINE, MONTH, names, spelt_out
+from webwatch.changes.noise.words import DEADLINE, MONTH, names, short_text, spelt_out
 from webwatch.pages.tree.leaves import Object, Piece, Reference
 from webwatch.pages.tree.scope import lineage
 
@@ -23,13 +23,15 @@ NUMBER = re.compile(r"[(\[]?\+?\d[\d,.\u202f ]*(?:[km만천万]|tsd\.)?\+?[)\]]?
 
 _EDGE = "\x1f"
 _COUNTED = (
-    r"(?:조회|열람|추천|댓글|덧글|답글|좋아요|공감|스크랩|공유|다운로드|다운|방문자?|접속자|구독자|팔로워|팔로잉)"
+    r"(?:조회|열람|추천|댓글|덧글|답글|좋아요|공감|스크랩|공유|다운로드|다운|방문자?|접속자|구독자|팔로워"
+    r"|팔로잉)"
     r"(?: ?횟?수)?|읽음|클릭수|(?:page ?)?views?|viewed|hits?|reads?|likes?|comments?|repl(?:y|ies)|shares"
     r"|ratings|reviews|bewertungen|(?:people|others) (?:are )?(?:viewing|watching|like)(?: this)?"
     r"|retweets|upvotes|reactions|followers?|following|subscribers|download(?:s|ed)?|visit(?:or)?s"
     r"|(?:users?|guests?|members?) online|aufrufe|zugriffe|kommentare?|klicks|vues|lectures|commentaires?"
     r"|visitas|vistas|comentarios|comentários|visualizações|visualizzazioni|commenti|просмотр\w*"
-    r"|комментари\w+|閲覧数?|アクセス数|いいね|スキ|コメント数?|フォロワー|フォロー|(?:浏览|瀏覽|阅读|点击|點閱|访问)"
+    r"|комментари\w+|閲覧数?|アクセス数|いいね|スキ|コメント数?|フォロワー|フォロー"
+    r"|(?:浏览|瀏覽|阅读|点击|點閱|访问)"
     r"(?:[量数數率]|次[数數])?|评论数?|lượt xem|dilihat|(?:จำนวน)?(?:ผู้)?(?:เข้าชม|เปิดอ่าน|อ่าน)"
 )
 _FIGURE = r"\d+(?:[,.]\d{3})*(?:[,.]\d)?(?: ?[km만천万]\b)?"
@@ -45,7 +47,8 @@ _LABELLED = re.compile(
 )
 _LABEL = re.compile(rf"\W*(?:(?:total|today|총|전체|누적|오늘|어제) ?)?(?:{_COUNTED})\W*")
 _NAMED = re.compile(
-    r"\b(?:hits?|(?:view|read|hit|like|comment|reply|cmt|share|follow(?:er)?|vote|down(?:load)?|visit(?:or)?)s?"
+    r"\b(?:hits?|(?:view|read|hit|like|comment|reply|cmt|share|follow(?:er)?|vote|down(?:load)?"
+    r"|visit(?:or)?)s?"
     r" ?(?:count(?:er)?|cnt|num(?:ber)?)|(?:count|cnt|num) (?:view|read|comment|cmt)s?|likes?|comments?|cmt"
     r"|replies|followers?|upvotes?|reactions?|kudos|claps?|heart|eye|thumbs? ?up|pageviews)\b|\bviews$",
     re.MULTILINE,
@@ -62,14 +65,16 @@ _UNIT = (
     r"(?:(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r)s?|[smhdwy]"
     r"|se[kcg]\w*|minut\w+|std|stunden?|tag(?:en)?|wochen?|monat(?:en)?|jahr(?:en)?|heures?|jours?|semaines?"
     r"|mois|ans?|horas?|d[ií]as?|semanas?|m[eê]s(?:es|[ei])?|a[ñn]n?[oi]s?|or[ae]|giorn[oi]|settiman[ae]"
-    r"|uur|dag(?:en)?|weken|секунд\w*|минут\w*|час\w*|д(?:ень|ня|ней)|недел\w+|месяц\w*|phút|giờ|ngày|menit|jam|hari)"
+    r"|uur|dag(?:en)?|weken|секунд\w*|минут\w*|час\w*|д(?:ень|ня|ней)|недел\w+|месяц\w*|phút|giờ|ngày|menit"
+    r"|jam|hari)"
 )
 _SPAN = rf"(?:(?:\d+|an?|one|a few|eine[mr]|une?|uma?|una)\s*{_UNIT}\b\.?,?\s*(?:(?:and|und)\s)?){{1,3}}"
 _AGES = re.compile(
     rf"\b(?:(?:about|over|almost|less than)\s)?{_SPAN}(?:ago|fa|geleden|atrás|назад|trước|(?:yang )?lalu)\b"
     rf"|\b(?:vor|il y a|hace|há)\s+(?:etwa\s)?{_SPAN}|\b(?:just now|moments ago|gerade eben|à l'instant)\b"
     r"|\d+\s*(?:วินาที|นาที|ชั่วโมง|วัน|สัปดาห์|เดือน|ปี)\s*ที่(?:แล้ว|ผ่านมา)"
-    r"|(?P<or_before>(?:약 ?)?(?:\d+\s*(?:초|분|시간|일|주일?|개월|달|년|秒|分钟?|時間|小[时時]|日|天|週間|周|[かヶ个]月|年)\s*)"
+    r"|(?P<or_before>(?:약 ?)?(?:\d+\s*(?:초|분|시간|일|주일?|개월|달|년|秒|分钟?|時間|小[时時]|日|天|週間"
+    r"|周|[かヶ个]月|年)\s*)"
     rf"{{1,3}}|방금 ?|조금 ?|하루 ?|이틀 ?|한 ?(?:시간|달) ?)[전前](?! ?[^\W\d])|방금(?! ?\w)|たった今|刚刚"
 )
 _SHORT_AGE = re.compile(_SPAN)
@@ -100,8 +105,12 @@ class Steady:
 
     @property
     def shown(self) -> Object:
-        pieces = zip(self.source.pieces, self.texts, strict=True)
-        kept = [piece._replace(text=text.replace(AGE, "")) for piece, text in pieces]
+        """The object as an edit of it is told. A cell that held only noise is left out."""
+        kept: list[Piece] = []
+        for piece, text in zip(self.source.pieces, self.texts, strict=True):
+            if kept and not kept[-1].text and "|" in piece.gap:
+                kept.pop()
+            kept.append(piece._replace(text=text.replace(AGE, "")))
         return Object(self.source.page, kept, self.references)
 
 
@@ -124,6 +133,19 @@ def mask(steady: Steady, columns: labels.Columns) -> None:
             steady.texts[n], steady.reason = AGE * (reason == RELATIVE), reason
     if steady.reason == COUNTER:
         steady.references = [reference for reference in kept if not _TO_COMMENTS.search(reference.address)]
+
+
+def only_counted(old: LexborNode, new: LexborNode, columns: labels.Columns) -> bool:
+    """Whether two table rows differ only in the numbers under a counter's head. It reads no objects."""
+    before, after = list(old.iter()), list(new.iter())
+    if len(before) != len(after):
+        return False
+    for was, now in zip(before, after, strict=True):
+        if (a := was.text()) != (b := now.text()):
+            numbers = NUMBER.fullmatch(a.strip()) and NUMBER.fullmatch(b.strip())
+            if not (numbers and _LABEL.fullmatch(columns.head(now))):
+                return False
+    return True
 
 
 def context(steady: Steady, n: int, columns: labels.Columns) -> str:
@@ -168,7 +190,7 @@ def _is_time(node: LexborNode) -> bool:
 def _is_named_counter(piece: Piece) -> bool:
     """By the classes, titles and icons of the elements that hold little but this number."""
     for node in islice(lineage(piece.node), 3):
-        if len(node.text(strip=True)) > len(piece.text) + 12:
+        if short_text(node, len(piece.text) + 12) is None:
             break
         if _names_counter(_marks(node)):
             return True

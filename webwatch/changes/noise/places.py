@@ -5,7 +5,6 @@ wrappers are misnamed and tags are left open, and a muted post is the worst faul
 """
 
 import re
-from functools import cached_property
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
@@ -17,6 +16,7 @@ from webwatch.changes.noise.roles import (
     FOOTER,
     FRAME,
     HEADER,
+    MENU,
     RELATED,
     ROTATING,
     SIDEBAR,
@@ -25,18 +25,24 @@ from webwatch.changes.noise.roles import (
     is_pictorial,
     nominated,
 )
-from webwatch.changes.noise.words import DATED, names, plain, spelt_out
+from webwatch.changes.noise.words import DATED, names, plain, short_text, spelt_out
+from webwatch.pages.lazy import lazy
 from webwatch.pages.markup import Markup
 from webwatch.pages.tree import scope
-from webwatch.pages.tree.leaves import UNSEEN, Object
+from webwatch.pages.tree.leaves import Object
+from webwatch.pages.tree.reader import UNSEEN
 
+MAX_HEADING = 40
+MAX_LEVELS = 100
+"""Boxes nested deeper than this take no role of their own."""
 MIN_STORY = 800
 """Bytes of running text that make a page an article."""
 MAX_SELECTED_VALUE = 200
 """A selected element with no more text than this is a value, and none of its changes is muted."""
 
 _NOTICES = re.compile(
-    r"공지|공고|알림|채용|입찰|모집|첨부|자료|notice|announce|alert|vacanc|jobs|tender|download|document|attach"
+    r"공지|공고|알림|채용|입찰|모집|첨부|자료|notice|announce|alert|vacanc|jobs|tender|download|document"
+    r"|attach"
     r"|bekanntmach|お知らせ|公告|通知|ประกาศ"
 )
 _FIGURES = re.compile(r"\d\d\D+\d")
@@ -59,6 +65,7 @@ class Places:
         self.tops = scope.roots(page) if tops is None else tops
         self._edges: dict[int, tuple[Role, ...]] = dict.fromkeys(scope.ids(self.tops + self.selected), ())
         self._roles = dict(self._edges)
+        self._levels: dict[int, int] = {}
 
     def reason(self, leaf: Object) -> str:
         for role in self.roles(leaf.node):
@@ -77,8 +84,8 @@ class Places:
         return bool(self._values) and any(scope.within(node, self._values) for node in leaf.nodes)
 
     def rotates(self, box: LexborNode) -> None:
-        self._roles = {**self._edges, box.mem_id: (ROTATING,)}
         self._edges[box.mem_id] = (ROTATING,)
+        self._roles = dict(self._edges)
 
     def announces(self, box: LexborNode) -> bool:
         """Whether a box is named or headed as one of notices, jobs or files."""
@@ -99,26 +106,33 @@ class Places:
                 break
             unknown.append(above)
         for box in reversed(unknown):
-            heading = _heading(box)
-            if SIDEBAR in roles and _NOTICES.search(heading):
-                roles = tuple(role for role in roles if role is not SIDEBAR)
-            if roles and _ALERT.search(f"{spelt_out(names(box))}\n{box.attrs.get('role')}"):
-                roles = tuple(role for role in roles if role not in (HEADER, SIDEBAR))
-            for role in nominated(box, heading):
-                if role not in roles and self._fits(role, box, heading):
-                    roles = (role, *roles)
+            self._levels[box.mem_id] = level = self._levels.get(box.parent.mem_id if box.parent else 0, 0) + 1
+            if level <= MAX_LEVELS:
+                roles = self._entered(box, roles)
             self._roles[box.mem_id] = roles
         return roles
 
-    @cached_property
+    def _entered(self, box: LexborNode, roles: tuple[Role, ...]) -> tuple[Role, ...]:
+        """The roles inside a box, given those around it."""
+        heading = _heading(box)
+        if SIDEBAR in roles and _NOTICES.search(heading):
+            roles = tuple(role for role in roles if role is not SIDEBAR)
+        if roles and _ALERT.search(f"{spelt_out(names(box))}\n{box.attrs.get('role')}"):
+            roles = tuple(role for role in roles if role not in (HEADER, SIDEBAR))
+        for role in nominated(box, heading):
+            if role not in roles and self._fits(role, box, heading):
+                roles = (role, *roles)
+        return roles
+
+    @lazy
     def size(self) -> int:
         return sum(map(size, self.tops))
 
-    @cached_property
+    @lazy
     def _is_front(self) -> bool:
         return bool(_FRONT.fullmatch(self.page.source.url))
 
-    @cached_property
+    @lazy
     def _story(self) -> LexborNode | None:
         """The element whose own paragraphs or lines make a text of some length."""
         holders = {p.mem_id: p for node in self.page.dom.css("p + p, br + br") if (p := node.parent)}
@@ -131,7 +145,7 @@ class Places:
                 return holder
         return None
 
-    @cached_property
+    @lazy
     def _values(self) -> set[int]:
         links = 1 if len(self.selected) == 1 else 0
         return scope.ids(
@@ -144,7 +158,11 @@ class Places:
         if not self.around and (role in FRAME or role.covers is is_pictorial):
             return False
         own = size(box)
-        if own > role.most or box.css_first(_CONTENT) or (role.needs and not box.css_first(role.needs)):
+        if (
+            own > role.most
+            or box.css_first(_CONTENT)
+            or (role.needs and len(box.css(role.needs)) < role.least)
+        ):
             return False
         if role is RELATED and not (self.is_beside_article(box) or not self.around):
             return False
@@ -154,7 +172,11 @@ class Places:
             return False
         if role is SIDEBAR:
             return 2 * own < self.size and not self._is_front and not _NOTICES.search(heading)
-        if box.css_first("th") or _dates(box) >= 3:
+        if (
+            box.css_first("th")
+            or _dates(box) >= 3
+            or (role is MENU and box.tag != "nav" and _has_titles(box, own))
+        ):
             return False
         return 2 * own < self.size or own < 200 or (own < 0.95 * self.size and _is_all_labels(box))
 
@@ -169,9 +191,20 @@ def _dates(box: LexborNode) -> int:
     return sum(bool(DATED.search(line[:80])) for line in filter(_FIGURES.search, filter(None, lines)))
 
 
+def _link_lengths(box: LexborNode) -> list[int]:
+    """In bytes, which weigh a Korean syllable about as a reader does."""
+    return sorted(len(link.text(strip=True).encode()) for link in box.css("a")) or [0]
+
+
+def _has_titles(box: LexborNode, own: int) -> bool:
+    """Long links or much plain text: a list of posts, or a wrapper named after its place in the menu."""
+    links = _link_lengths(box)
+    return links[len(links) // 2] >= 45 or sum(links) < own / 4
+
+
 def _is_all_labels(box: LexborNode) -> bool:
     """Short links and little else, which a list of posts is not."""
-    links = sorted(len(link.text(strip=True).encode()) for link in box.css("a"))
+    links = _link_lengths(box)
     return sum(links) > size(box) * 0.7 and links[len(links) * 3 // 4] < 32
 
 
@@ -183,10 +216,10 @@ def _heading(box: LexborNode) -> str:
     first = next(children, None)
     if first is None or first.tag in ("a", "ul", "ol") or (second := next(children, None)) is None:
         return ""
-    if len(first.text(strip=True)) > 40 or not (text := plain(first)):
+    if not short_text(first, MAX_HEADING):
         return ""
     title = first.css_first("h1, h2, h3, h4, h5, dt")
     if title is None:
-        return text if first.css_first("a") is None and (second.css_first("h1, h2") is None) else ""
+        return plain(first) if first.css_first("a") is None and (second.css_first("h1, h2") is None) else ""
     rivals = [other for other in box.css(title.tag or "") if other.css_first("a") is None]
     return plain(title) if len(rivals) <= 1 else ""

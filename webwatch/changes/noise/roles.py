@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.changes.noise.words import DATE, DEADLINE, MONEY, names, spelt_out
+from webwatch.changes.noise.words import DATE, DEADLINE, MONEY, names, short_text, spelt_out
 from webwatch.pages.tree import scope
 from webwatch.pages.tree.leaves import Object
+
+MAX_TEASER = 500
 
 
 class Role(NamedTuple):
@@ -23,6 +26,8 @@ class Role(NamedTuple):
     """Characters that such a box may hold."""
     needs: str = ""
     """A selector of something that it must hold."""
+    least: int = 1
+    """How many of those."""
 
 
 def _anything(_: Object) -> bool:
@@ -55,17 +60,25 @@ def _no_message(leaf: Object) -> bool:
 
 
 def _teaser(leaf: Object) -> bool:
-    """It is a link, or belongs to a short item that has one."""
-    item = next((node for node in scope.lineage(leaf.node) if node.tag in ("li", "article")), None)
-    return is_linked(leaf) or bool(item and item.css_first("a[href]") and _no_terms(leaf))
+    """It is a link to a page, or the rest of an item that has one."""
+    if any(_DOCUMENT.search(reference.address) for reference in leaf.references):
+        return False
+    return is_linked(leaf) or (_no_terms(leaf) and any(map(_is_item, islice(scope.lineage(leaf.node), 4))))
 
 
+def _is_item(node: LexborNode) -> bool:
+    links = node.css("a[href]") if short_text(node, MAX_TEASER) is not None else []
+    return any(node.tag in ("li", "article") or len(link.text(strip=True).encode()) >= 24 for link in links)
+
+
+_DOCUMENT = re.compile(r"\.(?:pdf|hwpx?|docx?|xlsx?)\b", re.IGNORECASE)
 _READING = re.compile(rf"^\W*(?:\w+\W+)?(?:{DATE}|\d\d?:\d\d)|\d ?[°℃℉]|[-+▲▼] ?[\d.,]+ ?%|[▲▼]")
-_PART = r"(?!.*\b(?:card|modal|panel|entry|post|article|table|box|section|content|item|list|row|board|bbs|view)\b)"
+_PART = r"(?!.*\b(?:card|modal|panel|entry|post|article|table|box|section|content|item|list|row|bbs|view)\b)"
 _STORIES = r"(?:posts?|articles?|stor(?:y|ies)|news|products?|videos?|contents?|reads?|items?|entries)"
 MENU = Role(
     "the site's menu",
-    r"\b(?:[glst]nb|(?:main|sub|top|site|mega|all)?(?:nav|menu)|navi|navbar|navigation|breadcrumbs?|offcanvas)\b",
+    r"\b(?:[glst]nb|(?:main|sub|top|site|mega|all)?(?:nav|menu)|navi|navbar|navigation|breadcrumbs?"
+    r"|offcanvas)\b",
     "",
     _teaser,
 )
@@ -99,10 +112,14 @@ POPULAR = Role(
     rf"|tag ?cloud|(?:random|rank(?:ing)?) ?{_STORIES}|{_STORIES} rank(?:ing)?)\b",
     r"(?:most|top)[ -](?:read|viewed|popular|shared|commented).{0,20}|(?:popular|trending)(?: \w+){0,2}"
     rf"|random {_STORIES}|(?:recent|latest) comments|meist\w+(?: \w+)?|les plus lus|lo más (?:leído|visto)"
-    r"|mais lidas|i più letti|.{0,9}많이 ?(?:본|읽은).{0,12}|최[근신] ?댓글|(?:アクセス|人気記事)ランキング|人気の?記事"
-    r"|(?:실시간 ?|주간 ?|오늘의 ?)?(?:인기|랭킹) ?(?:기사|뉴스|글|게시[글물]|검색어|콘텐츠|상품)|热门(?:文章|阅读|新闻)",
-    _anything,
+    r"|mais lidas|i più letti|.{0,9}많이 ?(?:본|읽은).{0,12}|최[근신] ?댓글|(?:アクセス|人気記事)ランキング"
+    r"|人気の?記事"
+    r"|(?:실시간 ?|주간 ?|오늘의 ?)?(?:인기|랭킹) ?(?:기사|뉴스|글|게시[글물]|검색어|콘텐츠|상품)"
+    r"|热门(?:文章|阅读|新闻)",
+    _teaser,
     5000,
+    "a[href]",
+    3,
 )
 RELATED = Role(
     "teasers beside an article",
@@ -110,7 +127,8 @@ RELATED = Role(
     rf"|{_STORIES} (?:related|recommend\w*)|(?:prev|next) (?:next|post|article))\b|^related$",
     rf"(?:related|recommended|similar|more) {_STORIES}|you (?:may|might) (?:also )?(?:like|enjoy).{{0,9}}"
     r"|recommended(?: for you)?|read (?:next|also)|(?:das könnte sie )?auch interess\w+|mehr zum thema"
-    r"|lesen sie auch|[àa] lire aussi|.{0,9}함께 ?(?:본|볼).{0,12}|(?:추천|관련) ?(?:기사|뉴스|글|콘텐츠|상품)"
+    r"|lesen sie auch|[àa] lire aussi|.{0,9}함께 ?(?:본|볼).{0,12}"
+    r"|(?:추천|관련) ?(?:기사|뉴스|글|콘텐츠|상품)"
     r"|(?:関連|おすすめ)の?記事|(?:相关|推荐)(?:文章|阅读|新闻)",
     _anything,
     5000,
@@ -142,14 +160,16 @@ ROLES = (
         "a visitor counter",
         r"\b(?:visit(?:or)?s? ?(?:count\w*|cnt|stat\w*)|(?:hit|site|web) ?counter|who ?s? online|online users"
         r"|vvisit|histats|statcounter)\b|^visit$",
-        r"(?:방문자|접속자) ?(?:수|집계|통계|현황)?|(?:visitors?|site) (?:counter|stat\w+)|who(?: is|'s) online"
+        r"(?:방문자|접속자) ?(?:수|집계|통계|현황)?|(?:visitors?|site) (?:counter|stat\w+)"
+        r"|who(?: is|'s) online"
         r"|besucherzähler|アクセスカウンター?|访问统计|สถิติ\S*(?:เข้าชม|เยี่ยมชม)\S*",
         _no_terms,
         400,
     ),
     Role(
         "a cookie banner",
-        r"\b(?:cookies? ?(?:banner|bar|notice|consent|law|popup|message|dialog)|consent ?(?:banner|bar|manager)"
+        r"\b(?:cookies? ?(?:banner|bar|notice|consent|law|popup|message|dialog)|consent ?(?:banner|bar"
+        r"|manager)"
         r"|onetrust|cookiebot|cmplz|didomi|usercentrics|borlabs)\b",
         "",
         _anything,
@@ -162,8 +182,10 @@ ROLES = (
     ),
     Role(
         "a saying picked at random",
-        r"\b(?:random (?:quote|tip|fact|text)|(?:quote|tip|word|verse) of the day|qotd|testimonials?|slogan)\b",
-        r"(?:quote|tip|word|verse|thought) of the day|did you know|오늘의 ?(?:명언|말씀|한마디)|zitat des tages",
+        r"\b(?:random (?:quote|tip|fact|text)|(?:quote|tip|word|verse) of the day|qotd|testimonials?"
+        r"|slogan)\b",
+        r"(?:quote|tip|word|verse|thought) of the day|did you know|오늘의 ?(?:명언|말씀|한마디)"
+        r"|zitat des tages",
         _no_terms,
         600,
     ),

@@ -19,7 +19,8 @@ DATE = (
 )
 DATED = re.compile(DATE)
 DEADLINE = re.compile(
-    r"마감|기한|기간|까지|접수|신청|제출|취소|환불|종료|일정|締切|期限|まで|截止|frist|\bbis\b|échéance|limite|plazo"
+    r"마감|기한|기간|까지|접수|신청|제출|취소|환불|종료|일정|締切|期限|まで|截止|frist|\bbis\b|échéance"
+    r"|limite|plazo"
     r"|deadline|\bdue\b|until|clos(?:es|ing)|expir|\bends?\b|\bby \w+ \d"
 )
 MONEY = re.compile(r"[$€£¥₩฿] ?\d|\d ?(?:[$€£원円元]|[만천억] ?원|(?:usd|eur|krw|chf)\b)")
@@ -47,3 +48,15 @@ def spelt_out(names: str) -> str:
 
 def plain(node: LexborNode) -> str:
     return " ".join(node.text(separator=" ").lower().split())
+
+
+def short_text(node: LexborNode, limit: int) -> str | None:
+    """An element's text, a line for each run, unless it is longer than the limit. The cost is bounded."""
+    lines, length = [], 0
+    for count, inner in enumerate(node.traverse(include_text=True, skip_empty=True)):
+        if text := inner.text_content:
+            lines.append(text := text.strip())
+            length += len(text)
+        if length > limit or count > limit + 50:
+            return None
+    return "\n".join(lines)

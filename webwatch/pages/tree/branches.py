@@ -8,7 +8,7 @@ from itertools import takewhile
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.markup import Markup
-from webwatch.pages.tree.leaves import BLOCKS, objects_in
+from webwatch.pages.tree.reader import BLOCKS, objects_in
 from webwatch.pages.tree.scope import lineage
 
 MAX_BRANCHES = 2000

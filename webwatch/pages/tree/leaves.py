@@ -1,77 +1,17 @@
-"""A page's objects. Scripts, styles, comments, attributes and white space are not content."""
+"""The leaves of a page's tree."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from webwatch import urls
-from webwatch.model.base import digest
 from webwatch.pages.markup import Markup
-from webwatch.pages.tree import scope
 
-MAX_RECORD = 600
-"""A table row with more characters than this lays out a page, and is not one object."""
-
-BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "br",
-        "caption",
-        "center",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hgroup",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "option",
-        "p",
-        "pre",
-        "section",
-        "select",
-        "summary",
-        "table",
-        "tbody",
-        "tfoot",
-        "thead",
-        "tr",
-        "ul",
-    ]
-)
-UNSEEN = frozenset(
-    ["-comment", "head", "script", "style", "noscript", "template", "svg", "datalist", "noembed", "noframes"]
-)
-_SOURCES = ("data-src", "data-original", "data-lazy-src", "src", "data")
-_MEDIA = frozenset(["img", "iframe", "frame", "embed", "object", "video", "audio", "source"])
-_CELLS = frozenset(("td", "th", "dd"))
 _INVISIBLE = re.compile("[\x00-\x08\xad\u200b-\u200f\u2060\ufeff]")
-_SEPARATORS = frozenset("|·•,/>›»")
 
 
 class Piece(NamedTuple):
@@ -139,143 +79,4 @@ def clean(text: str) -> str:
 
 
 def join(pieces: Iterable[Piece]) -> str:
-    text = "".join(piece.gap + piece.text for piece in pieces)
-    return " ".join(re.sub(r"\|[| ]*\|", "|", text).split()).strip("| ")
-
-
-def is_record(node: LexborNode) -> bool:
-    """Whether this is a table row of data, whose cells mean something only together."""
-    return (
-        node.tag == "tr"
-        and node.css_first("table, h1, h2, h3") is None
-        and len(node.text(strip=True)) <= MAX_RECORD
-    )
-
-
-def objects(page: Markup) -> list[Object]:
-    """The page's objects under its site's `select` and `ignore`, in order."""
-    return objects_in(page, scope.roots(page), scope.ignored(page))
-
-
-def objects_in(page: Markup, roots: Iterable[LexborNode], skip: Set[int]) -> list[Object]:
-    """The objects in some elements, leaving out the subtrees whose `mem_id` is in `skip`."""
-    reader = _Reader(page, skip)
-    for root in roots:
-        reader.read(root)
-    return reader.found
-
-
-class _Reader:
-    """Gathers text, links and images, and closes an object at the edge of each block."""
-
-    def __init__(self, page: Markup, skip: Set[int]) -> None:
-        self.page, self.skip = page, skip
-        self.found: list[Object] = []
-        self.pieces: list[Piece] = []
-        self.references: list[Reference] = []
-        self.gap = ""
-        self.links = 0
-        self.in_record = False
-
-    def read(self, root: LexborNode) -> None:
-        stack = [(root, "", iter([root]))]
-        while stack:
-            parent, ending, children = stack[-1]
-            for node in children:
-                tag = node.tag or ""
-                if tag == "-text":
-                    self.add_text(node.text_content or "", parent)
-                elif node.mem_id in self.skip:
-                    if tag in BLOCKS:
-                        self.end_block()
-                elif tag not in UNSEEN:
-                    stack.append((node, self.enter(node, tag), node.iter(include_text=True)))
-                    if tag == "iframe":  # its children are markup that no browser shows
-                        stack.pop()
-                    break
-            else:
-                stack.pop()
-                self.leave(ending)
-        self.end_block()
-
-    def enter(self, node: LexborNode, tag: str) -> str:
-        """Returns what ends where the element does: a record, a block, a link or nothing."""
-        if tag in BLOCKS or tag == "dt":
-            self.end_block()
-            if is_record(node):
-                self.in_record = True
-                return "record"
-            return "" if tag == "dt" else "block"
-        if tag in _CELLS:
-            self.gap = self.gap.rstrip() + " | "
-            return "block"
-        if tag in ("a", "area"):
-            if self.pieces and not self.links and _are_links(self.pieces) and len(node.text(strip=True)) > 7:
-                self.end_block()
-            self.links += 1
-            self.add_reference("link", _target(node), node)
-            return "link"
-        if tag in _MEDIA:
-            self.add_reference("image", _source(node), node)
-        elif not self.gap and "class" in node.attrs:
-            self.gap = " "
-        return ""
-
-    def leave(self, ending: str) -> None:
-        if ending == "link":
-            self.links -= 1
-        elif ending:
-            self.in_record &= ending != "record"
-            self.end_block()
-
-    def add_text(self, raw: str, parent: LexborNode) -> None:
-        if raw.isspace():
-            self.gap = self.gap or " "
-        elif parent.tag in ("pre", "textarea") and not self.in_record:
-            for line in raw.splitlines(keepends=True):
-                self.add_piece(line, parent)
-                if line.endswith("\n"):
-                    self.end_block()
-        else:
-            self.add_piece(raw, parent)
-
-    def add_piece(self, raw: str, parent: LexborNode) -> None:
-        if text := clean(raw):
-            self.pieces.append(Piece(text, self.gap or " " * raw[0].isspace(), parent, self.links > 0))
-            self.gap = " " * raw[-1].isspace()
-
-    def add_reference(self, kind: Literal["link", "image"], address: str, node: LexborNode) -> None:
-        if address.startswith("data:"):
-            address = f"data:{digest(address)[:16]}"
-        if address := address.strip():
-            self.references.append(Reference(kind, address, node))
-
-    def end_block(self) -> None:
-        if self.in_record:
-            self.gap = self.gap or " "
-            return
-        if self.references or any(piece.text not in _SEPARATORS for piece in self.pieces):
-            self.found.append(Object(self.page, self.pieces, self.references))
-        self.pieces, self.references, self.gap = [], [], ""
-
-
-def _are_links(pieces: list[Piece]) -> bool:
-    """In a run of links with no words between them, each stands alone."""
-    return all(piece.linked or piece.text in _SEPARATORS for piece in pieces[-20:])
-
-
-def _source(media: LexborNode) -> str:
-    """The file that is shown, once it is lazily loaded."""
-    get = media.attributes.get
-    if source := next(filter(None, map(get, _SOURCES)), ""):
-        return source
-    return "" if media.tag == "source" else "".join((get("data-srcset") or get("srcset") or "").split()[:1])
-
-
-def _target(link: LexborNode) -> str:
-    """Where a link leads: its address or, if that is a stand-in, the call that it makes."""
-    attributes = link.attributes
-    href = (attributes.get("href") or "").strip()
-    if href.startswith(("#!", "#/")) or not re.match(r"#|$|javascript:\s*(void|;|$)", href):
-        return href
-    return f"javascript:{call}" if (call := attributes.get("onclick")) else ""
+    return " ".join("".join(piece.gap + piece.text for piece in pieces).split()).strip("| ")
