@@ -36,15 +36,13 @@ class Server:
     A function returns one of the others, or None if it has written the response itself.
     """
 
-    def __init__(self, tls=None, address=None):
+    def __init__(self):
         self.pages = {}
         self.received = []
-        self._http = _Listener((address or next(_addresses), 0), _Handler)
+        self._http = _Listener((next(_addresses), 0), _Handler)
         self._http.site = self
-        if tls:
-            self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
         self.address, self.port = self._http.server_address
-        self.origin = f"{'https' if tls else 'http'}://{self.address}:{self.port}"
+        self.origin = f"http://{self.address}:{self.port}"
         threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
 
     def serve(self, target, page):

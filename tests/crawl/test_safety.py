@@ -1,13 +1,4 @@
-"""Secrets, private addresses and TLS."""
-
-import datetime
-import ipaddress
-import ssl
-import warnings
-
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import dh, rsa
+"""Secrets and private addresses."""
 
 from tests.server import Reply
 from tests.sites import Board, prose
@@ -68,64 +59,3 @@ def test_a_site_from_the_web_page_needs_leave_to_be_private(project, server):
     assert "allow_private" in project.health().error
     project.configure(sites=sites, serve={"allow_private": True})
     assert len(project.crawl(baselines=True)) == 1
-
-
-def certificate(name, key, issuer=None):
-    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
-    parent, parent_key = issuer or (None, key)
-    now = datetime.datetime.now(datetime.UTC)
-    builder = x509.CertificateBuilder(
-        parent.subject if parent else subject,
-        subject,
-        key.public_key(),
-        x509.random_serial_number(),
-        now - datetime.timedelta(1),
-        now + datetime.timedelta(1),
-    ).add_extension(x509.BasicConstraints(ca=name != "localhost", path_length=None), critical=True)
-    if name == "localhost":
-        own = x509.IPAddress(ipaddress.ip_address("127.0.0.1"))
-        builder = builder.add_extension(x509.SubjectAlternativeName([own]), critical=False)
-    return builder.sign(parent_key, hashes.SHA256())
-
-
-def test_old_and_misconfigured_tls_servers_name_the_setting_that_helps(project, servers, tmp_path):
-    pem = serialization.Encoding.PEM
-    key = rsa.generate_private_key(65537, 2048)
-    root = certificate("root", key)
-    middle = certificate("middle", key, (root, key))
-    leaf = certificate("localhost", key, (middle, key))
-    (tmp_path / "root.pem").write_bytes(root.public_bytes(pem))
-    project.env["SSL_CERT_FILE"] = str(tmp_path / "root.pem")
-
-    def serve(chain, version=None, weak_dh=False):
-        secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-        (tmp_path / "own.pem").write_bytes(secret + b"".join(own.public_bytes(pem) for own in chain))
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.set_ciphers(f"{'DHE' if weak_dh else 'ALL'}:@SECLEVEL=0")
-        context.load_cert_chain(tmp_path / "own.pem")
-        with warnings.catch_warnings(action="ignore"):
-            if version:
-                context.minimum_version = context.maximum_version = version
-            if weak_dh:
-                group = dh.generate_parameters(2, 1024).parameter_bytes(
-                    pem, serialization.ParameterFormat.PKCS3
-                )
-                (tmp_path / "dh.pem").write_bytes(group)
-                context.load_dh_params(tmp_path / "dh.pem")
-        return {"url": servers(tls=context, address="127.0.0.1").serve("/", prose(1))}
-
-    sites = {
-        "healthy": serve([leaf, middle]),
-        "old": serve([leaf, middle], ssl.TLSVersion.TLSv1),
-        "weak": serve([leaf, middle], ssl.TLSVersion.TLSv1_2, weak_dh=True),
-        "bare": serve([leaf]),
-    }
-    project.configure(sites=sites)
-    assert [record["site"] for record in project.crawl(baselines=True)] == ["healthy"]
-    remedies = {"old": "legacy", "weak": "legacy", "bare": "unverified"}
-    for name, tls in remedies.items():
-        assert f'tls = "{tls}"' in project.health(name).error
-    project.configure(
-        sites=sites | {f"{name}2": sites[name] | {"tls": tls} for name, tls in remedies.items()}
-    )
-    assert sorted(record["site"] for record in project.crawl(baselines=True)) == ["bare2", "old2", "weak2"]

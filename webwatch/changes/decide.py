@@ -39,8 +39,10 @@ def from_page(state: PageState, page: Page, edits: list[Edit], now: float, *, fi
         kind = state.kind if first else "new" if edits else "baseline"
     change = _with_content(_change(state, kind, now, []), state, page)
     if kind == "updated":
-        told = " ".join(edit.after for edit in edits)
-        change.edits = edits + [edit for edit in state.row_edits if not (edit.after and edit.after in told)]
+        told = {word for edit in edits for word in _changed_words(edit)}
+        change.edits = edits + [
+            edit for edit in state.row_edits if not _changed_words(edit) <= told or not edits
+        ]
     else:
         change.edits = _arrival(kind, change.title, change.text)
     return _recorded(_settled(state), change, _fingerprint(change, page), now)
@@ -90,6 +92,10 @@ def line_edits(before: str, after: str) -> list[Edit]:
         for old, new in zip_longest(olds[a:b], news[c:d], fillvalue="")
         if old.split() != new.split()
     ]
+
+
+def _changed_words(edit: Edit) -> set[str]:
+    return set(edit.before.split()) ^ set(edit.after.split())
 
 
 def _change(state: PageState, kind: Kind, now: float, edits: list[Edit]) -> Change:

@@ -173,7 +173,7 @@ async def page_back(ledger: Ledger, visit: Visit, state: PageState) -> AsyncIter
                 if not (isinstance(error, FetchError) and error.lasting):
                     visit.notes[f"{plan.link.url}: {error}; the next crawl tries this page again"] = None
                     break
-                posts, onward = [], None
+                posts, onward = list[PageState](), None
             else:
                 posts, onward = await _further_page(ledger, visit, state, plan, page, shown)
             for post in await ledger.found(posts):

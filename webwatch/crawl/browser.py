@@ -21,7 +21,7 @@ _OFFLINE = [
 ]
 
 
-class BrowserHandler(ScrapyPlaywrightDownloadHandler):
+class BrowserHandler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         browser = os.environ.get("WEBWATCH_BROWSER") or next(
@@ -34,7 +34,7 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler):
         self.started: asyncio.Future[None] | None = None
         self.room = asyncio.Semaphore(PAGES_AT_ONCE)
 
-    async def download_request(self, request: Request) -> Response:  # type: ignore[override]
+    async def download_request(self, request: Request) -> Response:
         self.started = self.started or asyncio.ensure_future(self._maybe_launch_in_thread())
         await self.started
         async with self.room, asyncio.timeout(3 * request.meta["download_timeout"]):

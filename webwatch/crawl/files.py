@@ -27,11 +27,12 @@ async def check_files(
         if old:
             same = {} if old.link == file.link else {"etag": "", "modified": ""}
             file = replace(old, url=file.url, link=file.link, **same)
-        if file.link is None:
+        link = file.link
+        if link is None:
             file = replace(file, error="the page does not show how to fetch it")
         elif n >= MAX_FILES:
             file = replace(file, link=None, error=f"only the first {MAX_FILES} files of a post are fetched")
-        elif visit.scope.denies(file.link.url):
+        elif visit.scope.denies(link.url):
             file = replace(file, link=None, error="its address matches `deny`")
         else:
             file, text = await _check(visit.client, file, referer, conditional)

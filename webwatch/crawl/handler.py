@@ -5,14 +5,13 @@ from typing import Self
 from urllib.parse import quote, unquote, urlsplit
 
 from scrapy import Request
-from scrapy.core.downloader.contextfactory import _ScrapyClientContextFactory
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from twisted.internet.ssl import TLSVersion
 from w3lib.url import safe_url_string
 
 from webwatch.crawl.client import Client
+from webwatch.crawl.tls import TlsPolicy
 
 MIN_SECRET = 4
 """A shorter value would be found in any page by chance."""
@@ -45,13 +44,7 @@ class SiteHandler:
 
     def _open(self, tls: str) -> HTTP11DownloadHandler:
         handler = self.handlers[tls] = HTTP11DownloadHandler.from_crawler(self.crawler)
-        if tls != "strict":
-            handler._contextFactory = _ScrapyClientContextFactory(
-                method=None,
-                tls_ciphers="DEFAULT:@SECLEVEL=0",
-                tls_min_version=TLSVersion.TLSv1_0,
-                verify_certificates=tls == "legacy",
-            )
+        handler._contextFactory = TlsPolicy(tls)  # type: ignore[assignment]
         return handler
 
     def _open_browser(self) -> HTTP11DownloadHandler:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from time import time
 from typing import TYPE_CHECKING, TypeVar
 
@@ -32,9 +32,9 @@ class Ledger:
         """The ids of posts that the store says are seen and not due."""
         self.reader = ThreadPoolExecutor(1, "store-read")
         self.writer = ThreadPoolExecutor(1, "store-write")
-        self._pages = Batches(lambda ids: store.get(PageState, set(ids)), self.reader)
-        self._bodies = Batches(lambda ids: store.get(Body, set(ids)), self.reader)
-        self._found = Batches(store.swap, self.writer)
+        self._pages = Batches(partial(store.get, PageState), self.reader)
+        self._bodies = Batches(partial(store.get, Body), self.reader)
+        self._found: Batches[PageState, set[str]] = Batches(store.swap, self.writer)
         self.analyses = Batches(self._analyse, self.writer, LINGER / 5)
         self.commits = Batches(self._commit, self.writer, LINGER)
         self.outcomes: Batches[SiteState, None] = Batches(

@@ -25,11 +25,11 @@ async def linked_pages(
 ) -> list[PageState]:
     """The pages that are first reached from here, or by a shorter path than before, stored as due."""
     depth = state.depth + 1
-    wanted = {
-        id: url
-        for url in _onward(visit, state, page)
-        if visit.depths.get(id := visit.page_id(urls.key(url)), depth + 1) > depth and id not in visit.starts
-    }
+    wanted: dict[str, str] = {}
+    for url in _onward(visit, state, page):
+        id = visit.page_id(urls.key(url))
+        if visit.depths.get(id, depth + 1) > depth and id not in visit.starts:
+            wanted.setdefault(id, url)
     known = await ledger.pages(wanted)
     here = {"root": state.root, "depth": depth, "referer": page.source.url}
     found = [

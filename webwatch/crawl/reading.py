@@ -1,6 +1,7 @@
 """From a response to the whole page: scripts run, frames in place."""
 
 import asyncio
+from codecs import BOM_UTF8
 from datetime import UTC, datetime
 
 from webwatch import urls
@@ -9,7 +10,7 @@ from webwatch.crawl.failures import FetchError
 from webwatch.model.reading import Link, Source
 from webwatch.pages.page import Page, with_frames
 
-MAX_FRAMES = 50
+MAX_FRAMES = 100
 MAX_FRAME_DEPTH = 3
 
 
@@ -27,7 +28,7 @@ async def read(client: Client, source: Source, *, hint: str = "", frames: bool =
 
 async def _parse(client: Client, source: Source, hint: str) -> Page:
     page = Page(source, client.site, datetime.now(UTC), hint)
-    if source.type != "text/html":
+    if source.type != "text/html" or not source.body[:200].lstrip().startswith((b"<", BOM_UTF8)):
         await asyncio.to_thread(getattr, page, "dom")  # a document may take seconds
     return page
 
@@ -36,8 +37,12 @@ async def _with_frames(client: Client, page: Page, seen: set[str], depth: int) -
     """A frame that is gone is left out. Any other failure fails the check, lest its text seem removed."""
     fetched = {}
     for url in page.frames:
-        if urls.key(url) in seen or len(seen) > MAX_FRAMES:
+        if urls.key(url) in seen:
             continue
+        if len(seen) > MAX_FRAMES:
+            raise FetchError(
+                f"it has more than the limit of {MAX_FRAMES} frames or sitemaps; watch the one you need"
+            )
         seen.add(urls.key(url))
         try:
             source = client.source(await client.fetch(client.request(Link(url), referer=page.source.url)))
