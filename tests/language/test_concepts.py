@@ -5,7 +5,7 @@ from webwatch.model.language import Relation
 PAGES = {
     "home": LinkedPage("에너지", [("sun", "태양광"), ("sun", "더보기"), ("sun2", "태양광"), ("out", "날씨")]),
     "sun": LinkedPage("태양광 안내", [("wind", "풍력")]),
-    "sun2": LinkedPage("태양광 공고", [("sun", "이전 글")]),
+    "sun2": LinkedPage("태양광 공고", [("home", "목록")]),
     "wind": LinkedPage("", [("sun", "태양광")]),
 }
 

@@ -36,6 +36,14 @@ def test_words_that_keep_together_are_one_keyword():
     assert found("Machine learning", "A course on machine learning.")[0] == "Machine learning"
 
 
+def test_a_title_repeated_in_the_body_joins_no_words():
+    assert set(found("부산 국제 엑스포", "부산 국제 엑스포를 다음과 같이 알립니다.")) == {
+        "부산",
+        "국제",
+        "엑스포",
+    }
+
+
 def test_the_words_of_every_notice_give_way_with_nothing_collected():
     assert found("해양 로봇 모집공고 안내", "공고 안내 신청 공고 안내 접수기간") == ["해양", "로봇"]
 

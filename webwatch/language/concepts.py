@@ -11,11 +11,13 @@ from webwatch.language.keywords import candidates, keywords
 from webwatch.model.language import Relation
 
 _NAVIGATION = re.compile(
-    r"\W*(?:(?:이전|다음|처음|마지막|메인|목록|리스트|상세|자세히|본문|더|홈)"
-    r" ?(?:글|페이지|보기|가기|으?로)* ?"
-    r"|(?:read|more|next|prev|previous|back|top|here|home|list|page|view|skip to content) ?)+\W*",
+    r"\W*(?:(?:이전|다음|처음|마지막|메인|목록|리스트|홈) ?(?:글|페이지|보기|가기|으?로)*"
+    r"|(?:next|prev|previous|back|top|home|list)(?: page)?)\W*",
     re.IGNORECASE,
 )
+"""Such a link says nothing of how two pages relate."""
+_MORE = re.compile(r"\W*(?:(?:상세|자세히|본문|더) ?보기|(?:read |view )?more|(?:click )?here)\W*", re.I)
+"""Such a link does, but its text says nothing of its target."""
 
 
 class LinkedPage(NamedTuple):
@@ -26,6 +28,10 @@ class LinkedPage(NamedTuple):
 
 def relations(pages: Mapping[str, LinkedPage], language: Language) -> list[Relation]:
     """How the keywords of these pages relate, strongest first. A repeated link counts once."""
+    pages = {
+        name: page._replace(links=[link for link in page.links if not _NAVIGATION.fullmatch(link[1])])
+        for name, page in pages.items()
+    }
     words = page_keywords(pages, language)
     return _merged(
         (words[source], words[target], 1)
@@ -40,7 +46,7 @@ def page_keywords(pages: Mapping[str, LinkedPage], language: Language) -> dict[s
     anchors: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for source, page in pages.items():
         for target, text in page.links:
-            if target != source and not _NAVIGATION.fullmatch(text):
+            if target != source and not _MORE.fullmatch(text):
                 anchors[target][text] += 1
     found = {}
     for name, page in pages.items():

@@ -53,7 +53,7 @@ def _words(document: Document) -> Iterator[Span]:
         elif found["korean"] and end - start > LONGEST:
             nouns = (m for m in document.between(start, end) if m.tag in ("NNG", "NNP"))
             yield from ((m.start, m.start + len(m.text)) for m in nouns if _may_be_keyword(m.text))
-        elif not found["verb"]:
+        elif not found["verb"] and not text.startswith("니다", end - 1):
             end += bool(found["korean"] and _MISTAKEN_FOR_GRAMMAR.match(text, end))
             if _may_be_keyword(text[start:end]):
                 yield start, end
@@ -94,11 +94,15 @@ def _paired(text: str, spans: list[Span]) -> list[Span]:
         for place, (left, right) in enumerate(pairwise(spans))
         if text[left[1] : right[0]] == " "
     }
-    uses = Counter(names)
+    uses, around = Counter(names), ["", *names, ""]
+    # A title that the body repeats proves nothing, so a pair must be seen in varied company.
+    lefts = Counter(pair for pair, _ in {(pair, around[place]) for place, pair in pairs.items()})
+    rights = Counter(pair for pair, _ in {(pair, around[place + 3]) for place, pair in pairs.items()})
     fixed = {
         pair
         for pair, count in Counter(pairs.values()).items()
-        if count > 1 and all(count >= 0.75 * uses[name] and name not in keys(COMMONPLACE) for name in pair)
+        if min(lefts[pair], rights[pair]) > 1
+        and all(count >= 0.75 * uses[name] and name not in keys(COMMONPLACE) for name in pair)
     }
     joined, taken = [], -1
     for place, span in enumerate(spans):
