@@ -179,6 +179,13 @@ def test_each_part_of_a_post_is_watched(edit, said):
     assert [after for _, after in told(as_post(post(), post(views=2, **edit)))] == [said]
 
 
+def test_a_selector_for_the_list_does_not_bind_its_posts():
+    old, new = (
+        page(html, hint="채용 공고", select=("tbody",)) for html in (post(), post(body="<p>연장</p>"))
+    )
+    assert told(compare(old, new, History(), as_post=True)) == [("", "연장")]
+
+
 def test_a_deadline_above_the_body_of_a_post_is_watched():
     html = post().replace("</h3>", "</h3><table><tr><th>접수기간</th><td>~ 2026-03-05</td></tr></table>")
     assert told(as_post(html, html.replace("03-05", "03-12"))) == [

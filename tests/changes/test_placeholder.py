@@ -46,6 +46,11 @@ def test_a_post_about_maintenance_is_news():
     vet(page("<h1>시스템 점검 안내</h1><p>3월 2일에는 시스템 점검 중입니다.</p>", hint="시스템 점검 안내"))
 
 
+def test_one_paragraph_that_now_asks_for_a_login_is_a_change():
+    before = framed(PROSE + f"<p>{'누구나 내려받을 수 있습니다. ' * 5}</p>")
+    assert between(before, framed(PROSE + "<p>로그인 후 이용</p>")).edits
+
+
 def test_a_warning_added_to_the_page_is_a_change():
     found = between(framed(PROSE), framed("<p>내일은 시스템 점검 중입니다</p>" + PROSE))
     assert told(found) == [("", "내일은 시스템 점검 중입니다")]

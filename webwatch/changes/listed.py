@@ -181,15 +181,20 @@ def _is_furniture(delta: Delta, old: Page, new: Page, turned: bool) -> bool:
         return True
     if len(sides) == 1 and node.tag == "th" and (old.listing.is_board or new.listing.is_board):
         return True
+    linked = any(side.references for side in sides)
+    if linked and all(side.content == sides[0].content and side.content.isdigit() for side in sides):
+        return True
     shapes = {times.shape(side) for side in sides}
     if len(sides) == 2 and len(shapes) == 1 and (turned or new.listing.is_board):
         return _is_tally(text if shapes != {""} else f"{sides[0].label.words.lower()} {text}", turned)
     if turned and len(sides) == 1 and shapes == {""} and sides[0].content:
-        return bool(DATED.search(text) or (text.isdigit() and sides[0].references))
+        return bool(DATED.search(text))
     return (old.listing.says_empty or new.listing.says_empty) and bool(_NOTHING.search(text))
 
 
 def _is_tally(text: str, turned: bool) -> bool:
     """Numbers with no words but those that count posts and pages."""
+    if re.search(r"\d ?[개건]의? ?게시[물글]", text):
+        return True
     counted = _TALLY.search(text) or (turned and re.fullmatch(r"\W*1 ?/ ?\d+\W*", text))
     return bool(counted) and not re.search(r"[^\W\d]", _TALLY.sub("", text)) and not MONEY.search(text)

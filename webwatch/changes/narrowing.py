@@ -7,7 +7,7 @@ from operator import ne
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.markup import Markup
+from webwatch.pages.page import Page
 from webwatch.pages.tree import scope
 from webwatch.pages.tree.reader import BLOCKS, UNSEEN, is_record
 
@@ -18,7 +18,7 @@ MAX_DEPTH = 60
 Pair = tuple[LexborNode, LexborNode]
 
 
-def unchanged(old: Markup, new: Markup, settled: Callable[[LexborNode, LexborNode], bool]) -> set[int]:
+def unchanged(old: Page, new: Page, settled: Callable[[LexborNode, LexborNode], bool]) -> set[int]:
     """The `mem_id`s, in both pages, of what is ignored and of blocks with an equal among their siblings.
 
     `settled` says of two table rows whether they differ only in noise.
@@ -66,7 +66,7 @@ def _place(node: LexborNode) -> tuple[str | None, str]:
     return node.tag, "" if node.tag == "body" else node.attrs.sget("class").partition(" ")[0]
 
 
-def _relinked(old: Markup, new: Markup) -> set[int]:
+def _relinked(old: Page, new: Page) -> set[int]:
     """The elements around each link, image or empty cell that differs, which their text does not show."""
     (before, old_nodes), (after, new_nodes) = _references(old), _references(new)
     if len(before) == len(after):
@@ -76,7 +76,7 @@ def _relinked(old: Markup, new: Markup) -> set[int]:
     return scope.around(compress(old_nodes + new_nodes, map(uneven.__contains__, before + after)))
 
 
-def _references(page: Markup) -> tuple[list[Hashable], list[LexborNode]]:
+def _references(page: Page) -> tuple[list[Hashable], list[LexborNode]]:
     nodes = page.dom.css("a, img, area, iframe, frame, embed, object, video, audio, source[src]")
     keys: list[Hashable] = [tuple(node.attributes.values()) for node in nodes]
     gaps = page.dom.css("td:empty")

@@ -2,7 +2,7 @@
 
 import re
 
-from webwatch.changes.noise.places import size
+from webwatch.changes.noise.places import Places, size
 from webwatch.model.base import WebwatchError
 from webwatch.pages.page import Page
 from webwatch.pages.tree import scope
@@ -11,6 +11,8 @@ from webwatch.pages.tree.reader import objects
 
 MAX_PLACEHOLDER = 600
 """A placeholder says no more than this many characters of its own."""
+MIN_PAGE = 300
+"""A page with fewer characters may shrink to anything."""
 
 _KINDS = {
     "a maintenance page": r"점검 ?중|점검으로|점검 ?(?:안내|시간)|서비스.{0,12}(?:일시 ?)?중[단지]"
@@ -58,7 +60,7 @@ def vet(page: Page) -> None:
         return
     if not page.site.render and page.is_shell:
         raise NotThePage(_blank(page) if size(body) == 0 else _SHELL)
-    if page.site.select or page.site.ignore or size(body) > MAX_PLACEHOLDER:
+    if scope.selectors(page) or page.site.ignore or size(body) > MAX_PLACEHOLDER:
         return
     if not (leaves := objects(page)):
         raise NotThePage(_blank(page))
@@ -67,11 +69,10 @@ def vet(page: Page) -> None:
 
 
 def require_selection(page: Page) -> None:
-    if page.site.select and not scope.matches(page, page.site.select) and not page.listing.says_empty:
-        selectors = ", ".join(page.site.select)
-        raise NotThePage(
-            f"select = {selectors!r} matches nothing: if the page was redesigned, change or remove it"
-        )
+    selectors = scope.selectors(page)
+    if selectors and not scope.matches(page, selectors) and not page.listing.says_empty:
+        remedy = "if the page was redesigned, change or remove it"
+        raise NotThePage(f"select = {', '.join(selectors)!r} matches nothing: {remedy}")
 
 
 def vet_loss(old: Page, new: Page, gone: list[Object], came: list[Object]) -> bool:
@@ -82,18 +83,16 @@ def vet_loss(old: Page, new: Page, gone: list[Object], came: list[Object]) -> bo
     before, after = (sum(map(size, scope.roots(page))) for page in (old, new))
     if not after and not objects(new) and not new.listing.says_empty:
         raise NotThePage(_blank(new))
-    replaced = lost > 2 * gained or 2 * gained > after
-    if replaced and (kind := _says(came) or _asks_password(old, new)) and not _says(gone):
-        emptied = 3 * lost > before or lost > 3 * gained
-        if (
-            emptied
-            and not (_is_post(new) and new.article.title == old.article.title)
-            and not _is_new_row(new, came)
-        ):
-            raise NotThePage(_quoted(kind, came))
-    if before > 300 and 10 * after < before and 2 * gained > after and not new.site.select:
+    kind = _says(came) or _asks_password(old, new)
+    if kind and not _says(gone) and _kept(new, came) < lost and not _is_about_it(new, came):
+        raise NotThePage(_quoted(kind, came))
+    if before < MIN_PAGE or 2 * after >= before or scope.selectors(new):
+        return False
+    if 10 * after < before and 2 * gained > after:
         raise NotThePage(_quoted("almost empty, with nothing of the page left", came))
-    return before > 300 and 2 * after < before
+    if not new.site.render and new.is_shell:
+        raise NotThePage(_SHELL)
+    return True
 
 
 def vet_board(old: Page, new: Page, came: list[Object]) -> None:
@@ -110,6 +109,13 @@ def vet_board(old: Page, new: Page, came: list[Object]) -> None:
 
 def _length(leaves: list[Object]) -> int:
     return sum(len(piece.text) for leaf in leaves for piece in leaf.pieces)
+
+
+def _kept(page: Page, came: list[Object]) -> int:
+    """The characters of the page's own text that were there before."""
+    places, fresh = Places(page), {leaf.text for leaf in came}
+    own = (leaf for leaf in objects(page) if leaf.text not in fresh and not places.reason(leaf))
+    return sum(len(piece.text) for leaf in own for piece in leaf.pieces if not piece.linked)
 
 
 def _says(leaves: list[Object]) -> str:
@@ -132,13 +138,11 @@ def _is_post(page: Page) -> bool:
     return page.kind == "post" and page.article.published is not None
 
 
-def _is_new_row(page: Page, came: list[Object]) -> bool:
+def _is_about_it(page: Page, came: list[Object]) -> bool:
+    """The words of a placeholder stand in a real post, or in the rows of a list."""
     rows = scope.ids(node for posts in page.listing.lists for node in posts.nodes)
-    return (
-        bool(rows)
-        and not _says([leaf for leaf in came if not scope.within(leaf.node, rows)])
-        and bool(_says(came))
-    )
+    outside = [leaf for leaf in came if not scope.within(leaf.node, rows)]
+    return _is_post(page) or bool(_says(came) and not _says(outside))
 
 
 def _blank(page: Page) -> str:

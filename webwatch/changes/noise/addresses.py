@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from webwatch import urls
-from webwatch.pages.markup import Markup
+from webwatch.pages.page import Page
 from webwatch.pages.tree.leaves import Reference
 
 MIN_SHARED = 3
@@ -95,11 +95,11 @@ def is_banner(references: Sequence[Reference]) -> bool:
     )
 
 
-def relink(old: Reference, new: Reference, old_page: Markup, new_page: Markup) -> Relink:
+def relink(old: Reference, new: Reference, old_page: Page, new_page: Page) -> Relink:
     return Relink(old, new, _address(old, old_page), _address(new, new_page))
 
 
-def _address(reference: Reference, page: Markup) -> str:
+def _address(reference: Reference, page: Page) -> str:
     return urls.key(url) if (url := page.resolve(reference.address)) else unquote(reference.address)
 
 

@@ -27,7 +27,7 @@ from webwatch.changes.noise.roles import (
 )
 from webwatch.changes.noise.words import DATED, names, plain, short_text, spelt_out
 from webwatch.pages.lazy import lazy
-from webwatch.pages.markup import Markup
+from webwatch.pages.page import Page
 from webwatch.pages.tree import scope
 from webwatch.pages.tree.leaves import Object
 from webwatch.pages.tree.reader import UNSEEN
@@ -59,9 +59,9 @@ class Places:
     or banner, since a post's own files and pictures may be so named.
     """
 
-    def __init__(self, page: Markup, tops: list[LexborNode] | None = None, *, around: bool = True) -> None:
+    def __init__(self, page: Page, tops: list[LexborNode] | None = None, *, around: bool = True) -> None:
         self.page, self.around = page, around
-        self.selected = scope.matches(page, page.site.select)
+        self.selected = scope.matches(page, scope.selectors(page))
         self.tops = scope.roots(page) if tops is None else tops
         self._edges: dict[int, tuple[Role, ...]] = dict.fromkeys(scope.ids(self.tops + self.selected), ())
         self._roles = dict(self._edges)

@@ -1,6 +1,7 @@
 """Time that passed: ages, countdowns, clocks and stamps. A deadline is none of these."""
 
 import re
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from webwatch.changes.noise import labels, masks
@@ -8,7 +9,7 @@ from webwatch.changes.noise.hunks import Hunk, alike_without, bare
 from webwatch.changes.noise.masks import AGE, Steady
 from webwatch.changes.noise.words import DATE, DEADLINE, names, spelt_out
 from webwatch.pages.dates import find_date
-from webwatch.pages.markup import Markup
+from webwatch.pages.page import Page
 
 STAMP = "the time of the last update"
 
@@ -86,7 +87,7 @@ def _left(countdown: str) -> int:
     return -total if "+" in countdown else total
 
 
-def ticked(hunk: Hunk, old: Markup, new: Markup) -> str:
+def ticked(hunk: Hunk, old: Page, new: Page) -> str:
     """A clock, today's date, or a time that says when the page was made."""
     if len(hunk.before) > 400 or not alike_without(_TIMES, hunk.before, hunk.after):
         return ""
@@ -113,12 +114,13 @@ def _unstamped(hunk: Hunk, text: str) -> str:
     return "\0".join(time for n, time in enumerate(times) if n not in stamps)
 
 
-def _day(text: str, page: Markup) -> str:
+def _day(text: str, page: Page) -> str:
     return find_date(text.upper(), page.now, page.site.timezone) or ""
 
 
-def _is_now(text: str, page: Markup) -> bool:
-    """Whether it names the day, and if it has one about the hour, of the check."""
-    now = page.now.astimezone(ZoneInfo(page.site.timezone))
-    found = _day(text, page)
-    return found[:10] == now.date().isoformat() and (not found[11:] or abs(int(found[11:13]) - now.hour) <= 1)
+def _is_now(text: str, page: Page) -> bool:
+    """Whether it names the hour of the check or, with no hour, its day here or farther west."""
+    now, found = page.now.astimezone(ZoneInfo(page.site.timezone)), _day(text, page)
+    if found[11:]:
+        return abs(datetime.fromisoformat(found) - now) < timedelta(hours=1)
+    return found in (now.date().isoformat(), (now - timedelta(1)).date().isoformat())

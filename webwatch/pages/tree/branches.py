@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.markup import Markup
+from webwatch.pages.page import Page
 from webwatch.pages.tree.reader import BLOCKS, objects_in
 from webwatch.pages.tree.scope import lineage
 
@@ -36,7 +36,7 @@ class Branch:
     children: list["Branch"] = field(default_factory=list)
 
 
-def outline(page: Markup) -> Branch:
+def outline(page: Page) -> Branch:
     """The whole page, whatever its site selects or ignores."""
     top = Branch("body", "body")
     if (body := page.dom.body) is None:
@@ -77,7 +77,7 @@ def _fold(branch: Branch) -> None:
 class _Selectors:
     """Names an element by itself if it can, else by steps from the nearest element that has such a name."""
 
-    def __init__(self, page: Markup) -> None:
+    def __init__(self, page: Page) -> None:
         self.uses = Counter(name.lower() for node in page.dom.css("*") for name in _names(node))
         self.steps: dict[int, str] = {}
 

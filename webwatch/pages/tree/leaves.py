@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from selectolax.lexbor import LexborNode
 
 from webwatch import urls
-from webwatch.pages.markup import Markup
+from webwatch.pages.page import Page
 
 _INVISIBLE = re.compile("[\x00-\x08\xad\u200b-\u200f\u2060\ufeff]")
 
@@ -36,7 +36,7 @@ class Reference(NamedTuple):
     def name(self) -> str:
         return clean(self.node.text(separator=" ") if self.kind == "link" else self.node.attrs.sget("alt"))
 
-    def url(self, page: Markup) -> str:
+    def url(self, page: Page) -> str:
         return urls.without_session(page.resolve(self.address) or self.address)
 
 
@@ -44,7 +44,7 @@ class Reference(NamedTuple):
 class Object:
     """A paragraph, heading, list item or table row, with the links and images in it."""
 
-    page: Markup
+    page: Page
     pieces: list[Piece]
     references: list[Reference]
 

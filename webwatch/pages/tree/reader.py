@@ -7,7 +7,7 @@ from typing import Literal
 from selectolax.lexbor import LexborNode
 
 from webwatch.model.base import digest
-from webwatch.pages.markup import Markup
+from webwatch.pages.page import Page
 from webwatch.pages.tree import scope
 from webwatch.pages.tree.leaves import Object, Piece, Reference, clean
 
@@ -80,12 +80,12 @@ def is_record(node: LexborNode) -> bool:
     )
 
 
-def objects(page: Markup) -> list[Object]:
+def objects(page: Page) -> list[Object]:
     """The page's objects under its site's `select` and `ignore`, in order."""
     return objects_in(page, scope.roots(page), scope.ignored(page))
 
 
-def objects_in(page: Markup, roots: Iterable[LexborNode], skip: Set[int]) -> list[Object]:
+def objects_in(page: Page, roots: Iterable[LexborNode], skip: Set[int]) -> list[Object]:
     """The objects in some elements, leaving out the subtrees whose `mem_id` is in `skip`."""
     reader = _Reader(page, skip)
     for root in roots:
@@ -96,7 +96,7 @@ def objects_in(page: Markup, roots: Iterable[LexborNode], skip: Set[int]) -> lis
 class _Reader:
     """Gathers text, links and images, and closes an object at the edge of each block."""
 
-    def __init__(self, page: Markup, skip: Set[int]) -> None:
+    def __init__(self, page: Page, skip: Set[int]) -> None:
         self.page, self.skip = page, skip
         self.found: list[Object] = []
         self.pieces: list[Piece] = []

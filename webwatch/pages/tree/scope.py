@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.markup import Markup
+from webwatch.pages.page import Page
 
 
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
@@ -34,19 +34,24 @@ def around(nodes: Iterable[LexborNode]) -> set[int]:
     return found
 
 
-def matches(page: Markup, selectors: tuple[str, ...]) -> list[LexborNode]:
+def matches(page: Page, wanted: tuple[str, ...]) -> list[LexborNode]:
     """The elements that match any of the selectors, each once, in the page's order."""
-    found = page.dom.css(", ".join(selectors)) if selectors else []
+    found = page.dom.css(", ".join(wanted)) if wanted else []
     return list({node.mem_id: node for node in found}.values())
 
 
-def ignored(page: Markup) -> set[int]:
+def selectors(page: Page) -> tuple[str, ...]:
+    """`select` is written for the pages of a site, and says nothing of the posts that they list."""
+    return () if page.hint else page.site.select
+
+
+def ignored(page: Page) -> set[int]:
     return ids(matches(page, page.site.ignore))
 
 
-def roots(page: Markup) -> list[LexborNode]:
+def roots(page: Page) -> list[LexborNode]:
     """The outermost watched elements."""
     whole = page.dom.body or page.dom.root
-    chosen = matches(page, page.site.select) if page.site.select else [whole] if whole else []
+    chosen = matches(page, selectors(page)) if selectors(page) else [whole] if whole else []
     outer, left_out = ids(chosen), ignored(page)
     return [node for node in chosen if not within(node.parent, outer) and not within(node, left_out)]
