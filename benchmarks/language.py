@@ -139,11 +139,11 @@ def trend_times(data: Path) -> None:
             True,
         )
         for words, days in (((), 30), ((), 365), (("대통령", "삼성", "AI"), 365)):
-            began = time.perf_counter()
+            began = time.process_time()
             found = trends(analyst.store, words, until=NOW, days=days, by="week")
-            taken, capped = time.perf_counter() - began, sum(line.capped for line in found.lines)
+            taken, capped = time.process_time() - began, sum(line.capped for line in found.lines)
             print(
-                f"trends of {words or 'the top ten'} over {days} days: {taken * 1000:.0f} ms, {capped} capped"
+                f"trends of {words or 'the top ten'} over {days} days: {taken * 1000:.0f} CPU ms, {capped} capped"
             )
 
 
