@@ -142,9 +142,7 @@ def trend_times(data: Path) -> None:
             began = time.process_time()
             found = trends(analyst.store, words, until=NOW, days=days, by="week")
             taken, capped = time.process_time() - began, sum(line.capped for line in found.lines)
-            print(
-                f"trends of {words or 'the top ten'} over {days} days: {taken * 1000:.0f} CPU ms, {capped} capped"
-            )
+            print(f"trends of {words or 'top ten'}, {days} days: {taken * 1000:.0f} CPU ms, {capped} capped")
 
 
 if __name__ == "__main__":
