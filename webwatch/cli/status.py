@@ -17,6 +17,7 @@ from webwatch.model.state import Run
 from webwatch.report.health import Health, SiteHealth, exported_run, last_runs, site_health
 from webwatch.schedule.status import NodeStatus, nodes
 from webwatch.store.connect import connect
+from webwatch.streams.health import StreamHealth, stream_health
 
 RUNS_SHOWN = 3
 RUNS_LISTED = 20
@@ -34,7 +35,7 @@ _LOOKS = {
 @click.argument("sites", metavar="[SITE]...", nargs=-1)
 @click.option("--runs", is_flag=True, help="Show only the last crawls.")
 @click.option(
-    "--json", "as_json", is_flag=True, help="Print one JSON object a line: sites, or with --runs, crawls."
+    "--json", "as_json", is_flag=True, help="Print one JSON object a line: sites and streams, or crawls."
 )
 def command(sites: tuple[str, ...], runs: bool, as_json: bool) -> None:
     """Show each site's health, its last and next check, and the last crawls."""
@@ -42,23 +43,26 @@ def command(sites: tuple[str, ...], runs: bool, as_json: bool) -> None:
     for site in sites:
         if site not in config.sites:
             raise unknown_site(site, config.sites)
-    if not config.sites and not runs:
+    if not config.sites and not config.streams and not runs:
         click.echo(NO_SITES, err=as_json)
         return
     with closing(connect(config)) as store:
         healths = [] if runs else site_health(store, config, now, list(sites) or None)
         crawls = last_runs(store, RUNS_LISTED if runs else RUNS_SHOWN)
         cluster = nodes(store, now) if config.cluster.nodes else []
+        streams = [] if runs or sites else stream_health(store, config, now)
         waiting, location = {} if runs else backlog(store), store.location
     if as_json:
         print_json(map(exported_run, crawls) if runs else (site.exported() for site in healths))
+        print_json(stream.exported() for stream in streams)
         return
     footer = [click.style(f"Store: {location}", dim=True)]
     parts = [
         _sites(healths, now),
+        _streams(streams, now),
         _alerts(waiting),
         _nodes(cluster),
-        _runs(crawls, config.defaults.timezone),
+        _runs(crawls, config.defaults.timezone) if config.sites or runs else (),
         footer,
     ]
     click.echo("\n\n".join(filter(None, map("\n".join, parts))))
@@ -93,6 +97,18 @@ def _explained(site: SiteHealth) -> str:
     if site.health == Health.OVERDUE and not site.error:
         return "Its planned check did not happen. Is `webwatch serve` running?"
     return site.error + (f" ({site.failures} checks in a row)" if site.failures > 1 else "")
+
+
+def _streams(streams: Sequence[StreamHealth], now: float) -> Iterator[str]:
+    if streams:
+        yield click.style("STREAMS", dim=True)
+    for stream in streams:
+        mark, colour = _LOOKS[Health(stream.health)]
+        heard = f", last heard {relative(stream.last_heard, now)}" if stream.last_heard else ""
+        account = f"{stream.network}, {counted(stream.posts, 'post')}{heard}"
+        yield f"{click.style(mark, colour)} {stream.stream}  {click.style(stream.health, colour)}  {account}"
+        yield from _indented(stream.error if stream.followed else "`webwatch serve` is not running.", colour)
+        yield from _indented(stream.note, "yellow")
 
 
 def _alerts(waiting: dict[str, Backlog]) -> Iterator[str]:

@@ -177,6 +177,12 @@ def _channel(text: str) -> str | None:
     return 'must be an Apprise address, such as "mailtos://user:${PASSWORD}@example.org" or "${SLACK_URL}"'
 
 
+def _timeline(text: str) -> str | None:
+    if re.fullmatch(r"public|local|remote|home|(#|hashtag:|list:)\w+", text):
+        return None
+    return f'cannot be {quoted(text)}; write "public", "local", "remote", "home", "#TAG" or "list:ID"'
+
+
 web_address = _address("http", "https")
 
 CHECKS: dict[str, Check] = {
@@ -204,6 +210,8 @@ CHECKS: dict[str, Check] = {
     "dictionary": _each(_word),
     "to": _each(_channel),
     "digest": _time_of_day,
+    "timeline": _timeline,
+    "rules": _each(_word),
     "idle": _between(0.1, 86400),
     "nodes": _each(web_address),
     "streams.url": _address("http", "https", "ws", "wss"),

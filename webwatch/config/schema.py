@@ -84,6 +84,8 @@ class Stream(Struct, frozen=True, kw_only=True):
     url: str = ""
     token: str = ""
     timeline: str = "public"
+    rules: tuple[str, ...] = ()
+    """In X's own syntax: which posts it sends."""
     match: str = ""
     idle: float = 90.0
 

@@ -183,6 +183,11 @@ def _without_secrets(defaults: Site) -> Site:
 def _references(config: Config) -> Iterator[Problem]:
     if ALL_SITES in config.sites:
         yield Problem("is taken by the spider for all sites; rename it", "sites", ALL_SITES, "name")
+    for name, stream in config.streams.items():
+        if name in config.sites:
+            yield Problem("is also the name of a site; rename one", "streams", name, "name")
+        if stream.rules and stream.network != "x":
+            yield Problem('is only for network = "x"; choose posts with match', "streams", name, "rules")
     for name, alert in config.alerts.items():
         for site in alert.sites:
             if site not in config.sites and site not in config.streams:

@@ -1,0 +1,46 @@
+"""How each live stream is doing, as the store has it."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, structs
+
+from webwatch.config.schema import Config, Stream
+from webwatch.model.base import timestamp
+from webwatch.model.streams import StreamState
+from webwatch.store.protocol import Store
+
+NOTE_SHOWN = 86400.0
+
+
+class StreamHealth(Struct, frozen=True):
+    stream: str
+    network: str
+    health: Literal["ok", "failing", "waiting"]
+    """It is waiting while no service follows it, or one is connecting."""
+    followed: bool
+    last_heard: float | None
+    posts: int
+    error: str
+    note: str
+
+    def exported(self) -> dict[str, Any]:
+        return structs.asdict(self) | {"last_heard": self.last_heard and timestamp(self.last_heard)}
+
+
+def stream_health(store: Store, config: Config, now: float) -> list[StreamHealth]:
+    states = store.get(StreamState, list(config.streams)) if config.streams else {}
+    return [_health(s, states.get(name) or StreamState(id=name), now) for name, s in config.streams.items()]
+
+
+def _health(stream: Stream, state: StreamState, now: float) -> StreamHealth:
+    link, followed = state.link, state.until > now
+    return StreamHealth(
+        stream=stream.name,
+        network=stream.network,
+        health="ok" if followed and link.connected else "failing" if followed and link.error else "waiting",
+        followed=followed,
+        last_heard=link.heard or None,
+        posts=state.posts,
+        error=link.error,
+        note=link.note if link.noted > now - NOTE_SHOWN else "",
+    )
