@@ -16,6 +16,7 @@ from webwatch.service.local import Local
 from webwatch.service.scheduler import Scheduler
 from webwatch.service.scrapyd import Scrapyd
 from webwatch.store.protocol import Store, StoreError
+from webwatch.streams.runner import Streams
 
 TICK = 1.0
 AFTER_FAILURE = 5.0
@@ -34,6 +35,7 @@ class Service:
         self._local = Local(path)
         self._scheduler = Scheduler(store, self._launchers)
         self._courier = Courier(store)
+        self._streams = Streams(store)
         self._applied: Config | None = None
         # Apart, so that a node which is slow to answer delays no alert.
         self._loops = [_Loop(self._schedule), _Loop(self._deliver)]
@@ -61,6 +63,7 @@ class Service:
     def stop(self) -> None:
         for loop in self._loops:
             loop.stop()
+        self._streams.stop()
         try:
             self._scheduler.close()
         except StoreError as error:
@@ -84,6 +87,7 @@ class Service:
         for rule in config.alerts.values():
             if error := query_error(rule):
                 logger.warning("[alerts.%s] %s", rule.name, error)
+        self._streams.configure(config)
 
     def _launchers(self, config: Config) -> Sequence[Launcher]:
         return [Scrapyd(self._store, config.cluster, node) for node in config.cluster.nodes] or [self._local]

@@ -38,7 +38,7 @@ class Scrapyd:
 
     def start(self, run: str, sites: Sequence[str], config_text: str) -> None:
         body = bodies.pack_text(config_text)
-        self._store.insert([body])
+        bodies.keep(self._store, [body])
         fields = {"spider": ALL_SITES, "jobid": run, "run": run, "site": ",".join(sites), "config": body.id}
         self._call("schedule", fields, post=True, timeout=START_TIMEOUT)
 
