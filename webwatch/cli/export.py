@@ -33,9 +33,7 @@ def _target(file: str) -> Path:
     """Only an earlier export is replaced, so that a slip cannot destroy the store or the configuration."""
     path = Path(file).resolve()
     if path.exists() and not (path.is_file() and _is_spare(path)):
-        raise ArchiveError(
-            f"{file} exists and is not an export. Choose another name, or - for standard output."
-        )
+        raise ArchiveError(f"{file} exists and is not an export. Choose another name.")
     return path
 
 

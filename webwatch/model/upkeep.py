@@ -9,5 +9,5 @@ class Restoring(Record, kw_only=True):
     table = "restoring"
 
     file: str
-    kept: list[str] = []
+    kept: list[str]
     """The export's sites that the store had before the import began."""

@@ -13,9 +13,9 @@ STRIDE = 1000
 
 def kinds() -> dict[str, type[Record]]:
     """The records that `webwatch.model` declares, by table."""
-    names = [
-        import_module(f"{model.__name__}.{found.name}").__name__ for found in iter_modules(model.__path__)
-    ]
+    names = [module.name for module in iter_modules(model.__path__, f"{model.__name__}.")]
+    for name in names:
+        import_module(name)
     return {kind.table: kind for kind in Record.__subclasses__() if kind.__module__ in names}
 
 
