@@ -38,7 +38,7 @@ def write(path, posts, array):
 
 
 def time_ingest(name, project, words):
-    """Returns posts a CPU second."""
+    """Returns posts a CPU second, and posts a second."""
     before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     [tally] = project.records("ingest", "--json", *words)
     after, elapsed = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter() - began
@@ -46,7 +46,7 @@ def time_ingest(name, project, words):
     peak = after.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     print(f"{name:<44}{speed:>10,.0f} posts a CPU second, {tally['posts'] / elapsed:,.0f} a second")
     print(f"  {tally['changed']:,} changed; the largest process so far took {peak:,.0f} MB")
-    return speed
+    return speed, tally["posts"] / elapsed
 
 
 def time_live(project, posts):
@@ -84,12 +84,14 @@ def main():
         project = Project(Path(folder))
         write(project.path / "posts.json", posts(), options.array)
         words = ["posts.json"] + ([] if options.workers is None else ["--workers", options.workers])
-        ingest = time_ingest("ingest", project, words)
+        in_cpu, in_elapsed = time_ingest("ingest", project, words)
         time_ingest("the same file again", project, words)
         alone = rate(
             "analyser alone", posts(), lambda batch: [morphemes(normalise(p.content)) for p in batch]
         )
-        print(f"  ingest runs at {ingest / alone:.2f} of this")
+        print(
+            f"  ingest is {in_cpu / alone:.2f} of this in CPU time, and {in_elapsed / alone:.2f} in elapsed time"
+        )
         time_live(project, posts())
 
 

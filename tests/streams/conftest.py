@@ -37,6 +37,7 @@ def follow(network, sqlite_store, monkeypatch):
     monkeypatch.setattr(failures, "REFUSED_FIRST", 0.2)
     monkeypatch.setattr(failures, "LIMITED_FIRST", 0.2)
     monkeypatch.setattr(follower, "STANDBY", 0.1)
+    monkeypatch.setattr(follower, "AFTER_FAILURE", 0.1)
     started = []
 
     def start(kind, store=sqlite_store, sections=None, **keys):

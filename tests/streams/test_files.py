@@ -32,6 +32,8 @@ def cut(data):
         LINES.encode("utf-16"),
         gzip.compress(LINES.encode()),
         json.dumps(POSTS),
+        "# exported\n" + LINES,
+        "window.YTD.tweets.part0 = " + json.dumps(POSTS, indent=2),
         json.dumps(POSTS, indent=2),
         "".join(json.dumps(post, indent=1) for post in POSTS),
     ],
@@ -52,9 +54,18 @@ def test_lines_that_are_cut_off_are_named_and_cost_no_other(lengths, chunk):
     assert [(n, value == POSTS[0]) for n, value in got] == [(n, x == whole) for n, x in enumerate(lines, 1)]
 
 
+def test_a_broken_object_does_not_cost_the_rest_of_an_array_on_its_line():
+    first, bad, last = (value for _, value in cut(json.dumps(POSTS).replace('"id": 1', '"id" 1')))
+    assert (first, last) == (POSTS[0], POSTS[2]) and "not valid JSON" in bad
+
+
 def test_a_broken_indented_object_is_one_error():
     got = cut(json.dumps(POSTS, indent=2).replace('"id": 1', '"id" 1'))
-    assert got == [(2, POSTS[0]), (9, "it is cut off, or is not valid JSON"), (16, POSTS[2])]
+    assert got == [
+        (2, POSTS[0]),
+        (9, "it is cut off, or is not valid JSON (Expecting ':' delimiter)"),
+        (16, POSTS[2]),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,11 @@ def test_a_bad_record_says_why(value, cause):
     assert isinstance(error, UnreadableError) and cause in str(error)
 
 
+def test_a_date_alone_begins_at_midnight_in_the_default_zone():
+    days = {read(line(1, "a", time=day))[0].time for day in ("2024-03-02", "20240302", "2 March 2024")}
+    assert days == {"2024-03-01T15:00:00.000+00:00"}
+
+
 def test_one_bad_post_of_a_page_leaves_the_others():
     first, bad, last = read(response([tweet(1, "a"), tweet(2, None), tweet(3, "c")]))
     assert (first.id, last.id) == ("x:1", "x:3") and str(bad).startswith("post 2 of the page")

@@ -74,6 +74,7 @@ def test_the_cursor_waits_for_the_gap_while_live_posts_do_not(network, follow, s
     follow("mastodon")
     until(lambda: state(sqlite_store).cursor == "3")
     assert texts(sqlite_store) == ["first", "live", "missed"]
+    until(lambda: not health(sqlite_store, follow).note)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +120,7 @@ def test_jetstream_keeps_what_matches_and_follows_it_to_its_end(network, follow,
     until(lambda: texts(sqlite_store) == ["다른 공모"])
     until(lambda: "not valid JSON" in health(sqlite_store, follow).note)
     assert sqlite_store.count(SocialPost) == 3
-    assert dict(network.requests[0].query) == {"wantedCollections": "app.bsky.feed.post"}
+    assert network.requests[0].query["wantedCollections"] == "app.bsky.feed.post"
 
 
 def test_jetstream_resumes_just_before_the_stored_cursor(network, follow, sqlite_store):

@@ -26,6 +26,8 @@ STEADY = 30.0
 """A connection that has lasted this many seconds starts the back-off afresh."""
 MAX_TOLD = 400
 
+_OPEN_GAP, _LOST_GAP = "a gap is not filled yet", "a gap could not be filled"
+
 logger = logging.getLogger(__name__)
 
 
@@ -88,10 +90,12 @@ class Connection:
                 async with aclosing(source.missed(self._cursor)) as missed:
                     async for delivery in missed:
                         await self._take(delivery, live=False)
+                if self.link.note.startswith(_OPEN_GAP):
+                    self.link.note = ""
                 break
             except Exception as caught:
                 error = _as_stream_error(caught)
-                self._note(f"a gap {'could not be' if error.is_final else 'is not yet'} filled: {error}")
+                self._note(f"{_LOST_GAP if error.is_final else _OPEN_GAP}: {error}")
                 if error.is_final:
                     break
                 await asyncio.sleep(backoff.after(error))

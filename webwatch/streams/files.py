@@ -9,6 +9,7 @@ import io
 import json
 import re
 import select
+import time
 import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -18,12 +19,14 @@ from webwatch.streams.events import UnreadableError
 MAX_OBJECT = 20_000_000
 """Characters of one object, which may be a whole page of an API."""
 CHUNK = 2**16
-QUIET = 0.2
-"""Seconds without input after which a pipe's reader is told of a pause."""
+PAUSE_EVERY = 0.3
+"""Seconds between pauses, when a pipe is slower than we are."""
 
 _GZIP = b"\x1f"
 _BETWEEN = re.compile(r"[\s,\[\]\ufeff\x1a\x1e]*")
 _FIELD = re.compile(r"(event|data|id|retry|): ?(.*)")
+_PREAMBLE = re.compile(r"(#|//|```).*|window\.YTD\.[\w.]+ =")
+"""A comment, or the start of the archive that X gives its users."""
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 _DECODER = json.JSONDecoder(strict=False)
 _LOOKAHEAD = 16
@@ -50,20 +53,19 @@ def items(file: io.BufferedReader) -> Iterator[Item | None]:
 
 def _texts(file: io.BufferedReader) -> Iterator[str | None]:
     source = gzip.GzipFile(fileobj=file) if file.peek(1).startswith(_GZIP) else file
-    data = source.read(4)
-    bytes_to_text = codecs.getincrementaldecoder(json.detect_encoding(data))("surrogateescape")
-    decoder = io.IncrementalNewlineDecoder(bytes_to_text, translate=True)
-    while data:
+    bytes_to_text = codecs.getincrementaldecoder(json.detect_encoding(source.peek(4)[:4]))("surrogateescape")
+    decoder, paused = io.IncrementalNewlineDecoder(bytes_to_text, translate=True), time.monotonic()
+    while data := source.read1(CHUNK):
         yield decoder.decode(data)
-        if source is file and len(data) > 4 and _is_quiet(file):
+        if source is file and _is_quiet(file, until=paused + PAUSE_EVERY):
             yield None
-        data = source.read1(CHUNK)
+            paused = time.monotonic()
     yield decoder.decode(b"", final=True)
 
 
-def _is_quiet(file: io.BufferedReader) -> bool:
+def _is_quiet(file: io.BufferedReader, until: float) -> bool:
     try:
-        return not select.select([file], [], [], QUIET)[0]
+        return not select.select([file], [], [], max(until - time.monotonic(), 0))[0]
     except (OSError, ValueError):  # Windows cannot tell.
         return False
 
@@ -131,7 +133,9 @@ class _Cutter:
         except json.JSONDecodeError as error:
             if not last and (error.msg.startswith("Unterm") or error.pos + _LOOKAHEAD > len(self._text)):
                 raise EOFError from None
-            return self._refuse("it is cut off, or is not valid JSON")
+            return self._refuse(
+                f"it is cut off, or is not valid JSON ({error.msg.removesuffix(' starting at')})"
+            )
         except (ValueError, RecursionError):
             return self._refuse("it is nested too deeply, or has a number that is too long")
 
@@ -143,6 +147,8 @@ class _Cutter:
         end = self._text.find("\n", self._at)
         if end < 0 and not last:
             raise EOFError
+        if preamble := _PREAMBLE.match(self._text, self._at):
+            return None, preamble.end()
         if not (field := _FIELD.match(self._text, self._at)):
             return self._refuse("it is not a JSON object; write one post a line")
         if field[1] == "event":
@@ -152,7 +158,9 @@ class _Cutter:
         return None, field.end()
 
     def _refuse(self, cause: str) -> tuple[UnreadableError, int]:
-        """Go on at the next line or, after an indented object, at the next one that is as deep."""
-        indented = self._text.startswith("{\n", self._at)
-        self._resume = re.compile(rf"\n[ \t]{{0,{len(self._indent)}}}\{{" if indented else "\n")
+        """Go on at the next object that is as deep, the next of the array, or else the next line."""
+        if self._text.startswith("{\n", self._at):
+            self._resume = re.compile(rf"\n[ \t]{{0,{len(self._indent)}}}\{{")
+        else:
+            self._resume = re.compile(r"\n|, ?\{" if self._in_array else r"\n")
         return UnreadableError(cause), self._at

@@ -19,6 +19,8 @@ from webwatch.streams.keeper import Keeper
 TICK = 0.2
 """Seconds for which posts gather before they are written."""
 STANDBY = 2.0
+AFTER_FAILURE = 20.0
+"""Each new try is a new connection, and X allows few."""
 LAST_WRITE = 5.0
 OUTAGE = 600.0
 """Seconds without a connection after which the rules that ask for health are told."""
@@ -53,7 +55,9 @@ class Follower:
                     unexpected = not isinstance(error, WebwatchError)
                     logger.error("[streams.%s] %s", self.stream.name, error, exc_info=unexpected)
                 last_error = repr(error)
-            self._stopped.wait(STANDBY)
+                self._stopped.wait(AFTER_FAILURE)
+            else:
+                self._stopped.wait(STANDBY)
 
     async def _follow(self) -> None:
         state = self._keeper.state

@@ -1,7 +1,6 @@
 """Social posts from files into the store. Repeating it, or running it on several machines, is safe."""
 
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -19,8 +18,6 @@ from webwatch.streams.mapping import Batch, mapped
 
 STANDARD_INPUT = "-"
 CHARACTERS_AT_ONCE = 1_000_000
-LONGEST_WAIT = 0.5
-"""Seconds for which a post from a slow pipe waits for its batch to fill."""
 
 
 @dataclass
@@ -84,18 +81,18 @@ class Ingest:
 
 
 def _batches(events: Iterable[Event | None]) -> Iterator[Batch]:
-    """None is a pause in the input."""
-    batch, size, characters, began = Batch(), 0, 0, 0.0
+    """None is a pause in the input. It ends a batch, even an empty one, so that none is left waiting."""
+    batch, size, characters = Batch(), 0, 0
     for event in events:
         if event is not None:
-            size, began = size + 1, began if size else time.monotonic()
+            size += 1
             if isinstance(event, Departure):
                 batch.departed.append(event.account)
             else:
                 batch.posts.append(event)
                 characters += len(event.content)
         batch.full = size >= POSTS_AT_ONCE or characters >= CHARACTERS_AT_ONCE
-        if size and (batch.full or event is None or time.monotonic() > began + LONGEST_WAIT):
+        if batch.full or event is None:
             yield batch
             batch, size, characters = Batch(), 0, 0
     if size:

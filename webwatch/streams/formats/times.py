@@ -59,7 +59,9 @@ def _from_parts(found: re.Match[str]) -> datetime:
 
 
 def _from_mail_form(text: str) -> datetime:
-    """`Fri, 12 Jul 2019 23:40:37 +0000`, or Twitter's `Fri Jul 12 23:40:37 +0000 2019`."""
+    """`12 Jul 2019`, `Fri, 12 Jul 2019 23:40:37 +0000`, or Twitter's `Fri Jul 12 23:40:37 +0000 2019`."""
+    if re.fullmatch(r"\d\d? [A-Za-z]+ \d{4}", text):
+        return parsedate_to_datetime(f"{text} 00:00")
     if not re.fullmatch(r"[A-Za-z]{3},? .* (?:[+-]\d{4}|GMT|UTC)(?: \d{4})?", text):
         raise ValueError(text)  # The parser below would pass over a PM, or a zone that it does not know.
     return parsedate_to_datetime(text)

@@ -9,7 +9,7 @@ from yarl import URL
 from webwatch.streams.events import UnreadableError
 from webwatch.streams.formats.bluesky import POSTS
 from webwatch.streams.formats.recognise import Reader
-from webwatch.streams.networks.client import Client
+from webwatch.streams.networks.client import MAX_MESSAGE, Client
 from webwatch.streams.networks.source import Deliveries, Delivery
 
 ADDRESS = "wss://jetstream2.us-east.bsky.network/subscribe"
@@ -22,7 +22,9 @@ REPLAY_HOURS = 36
 class Bluesky:
     def __init__(self, client: Client, url: URL) -> None:
         whole = url.with_path("/subscribe", keep_query=True) if url.path == "/" else url
-        self._client, self._url, self._reader = client, whole.update_query(wantedCollections=POSTS), Reader()
+        # A message that we refused would be replayed for ever, so the server is asked to leave it out.
+        self._url = whole.update_query(wantedCollections=POSTS, maxMessageSizeBytes=MAX_MESSAGE - 1)
+        self._client, self._reader = client, Reader()
 
     async def live(self, cursor: str) -> Deliveries:
         url = self._url.update_query(cursor=max(int(cursor) - REWIND, 1)) if cursor else self._url
