@@ -199,6 +199,14 @@ def test_a_failed_export_leaves_the_last_one(source, tmp_path, monkeypatch):
     assert [file.read_bytes() for file in path.parent.iterdir()] == [last]
 
 
+def test_an_empty_store_does_not_replace_a_backup(source, project):
+    fill(source)
+    backup = exported(source)
+    (project.path / "backup.gz").write_bytes(backup)
+    assert "is empty" in project.run("export", "backup.gz", check=False).stderr
+    assert (project.path / "backup.gz").read_bytes() == backup
+
+
 def test_an_export_replaces_nothing_but_an_export(project, sqlite_store):
     fill(sqlite_store)
     assert "is not an export" in project.run("export", "webwatch.db", check=False).stderr

@@ -50,6 +50,10 @@ def export_to(store: Store, path: Path) -> Counter[str]:
             counts = export(store, file)
             file.flush()
             os.fsync(file.fileno())
+        if not counts and path.exists():
+            raise archive.ArchiveError(
+                f"{store.location} is empty, so {path} was not replaced. Check WEBWATCH_CONFIG and MONGO_URI."
+            )
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
