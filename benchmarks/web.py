@@ -7,6 +7,7 @@ No schedule runs, so no site is fetched. CPU time is this process's, client incl
 """
 
 import argparse
+import gc
 import random
 import socket
 import sys
@@ -165,6 +166,7 @@ def main():
         desk.mapper.draw = lambda *_: False  # Its child process would replace the map that `fill` made.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = uvicorn.Server(uvicorn.Config(create_app(desk), log_level="error"))
+        gc.freeze()  # As `webwatch serve` does.
         threading.Thread(target=server.run, args=([listener],), daemon=True).start()
         connection, worst = HTTPConnection(*listener.getsockname()), (0, 0)
         print(f"{store.location}\n p95 wall ms   p95 CPU ms")

@@ -36,7 +36,7 @@ def test_the_first_page_takes_twenty_addresses_two_keywords_and_a_channel(serve)
     [
         ({"addresses": ""}, "addresses"),
         ({"addresses": "시청 게시판"}, "addresses"),
-        ({"keywords": "(반도체"}, "keywords"),
+        ({"keywords": '"반도체'}, "keywords"),
         ({"keywords": "${HOME}"}, "keywords"),
         ({"to": ""}, "to"),
         ({"to": "my-channel"}, "to"),
@@ -62,6 +62,7 @@ def test_a_mistake_in_the_first_form_is_named_and_nothing_is_lost_or_written(ser
         ("machine learning, 반도체,", '"machine learning" OR 반도체'),
         ("공고 -결과", "공고 -결과"),
         ("a OR b", "a OR b"),
+        ('(주)가람, "서울, 경기", 채용 -결과', '"(주)가람" OR "서울, 경기" OR 채용 -결과'),
         (" ", ""),
     ],
 )
@@ -82,6 +83,15 @@ def test_a_plain_mail_address_is_mailed_from_its_own_account(typed, server, expe
     assert (mail.smtp_host, mail.port, mail.secure_mode) == expected
     assert (mail.user, mail.password, mail.from_addr[1]) == (typed, "p@ss/w:rd #1", typed)
     assert [address for _, address in mail.targets] == [typed]
+
+
+def test_a_slack_webhook_is_taken_as_slack_gives_it_and_is_never_shown_again(serve):
+    web = serve()
+    page = web.post("/new-alert", data={"to": "https://hooks.slack.com/services/T0000/B0000/sampletoken"})
+    assert (
+        texts(page, ".card b") == ["Slack"]
+        and "sampletoken" not in page.text + web.get("/alerts/Everything").text
+    )
 
 
 def test_an_uploaded_list_is_added_and_what_is_left_out_is_named(serve):

@@ -1,5 +1,6 @@
 """`webwatch serve`."""
 
+import gc
 import logging
 import signal
 import socket
@@ -50,6 +51,7 @@ def command(host: str, port: int) -> None:
             lifespan="off",
             timeout_graceful_shutdown=LAST_REQUESTS,
         )
+        gc.freeze()  # Or each full collection would walk the libraries too, and hold up a view for 40 ms.
         try:
             desk.service.start()
             shown = f"[{host}]" if ":" in host else host

@@ -76,13 +76,11 @@ def _failure(request: Request, error: Exception) -> Response:
     problems: Sequence[Problem] = ()
     match error:
         case HTTPException():
-            ours = error.detail.endswith(".")
-            status, message = (
-                error.status_code,
-                error.detail if ours else _STOCK.get(error.status_code, error.detail),
-            )
+            status, message = error.status_code, error.detail
+            if not message.endswith("."):  # It is the framework's phrase, not a sentence of ours.
+                message = _STOCK.get(status, message)
         case RequestValidationError():
-            problems = [Problem(fault["msg"], key=str(fault["loc"][-1])) for fault in error.errors()]
+            problems = [Problem(fault["msg"], key=_field(fault["loc"])) for fault in error.errors()]
             status, message = 422, "; ".join(map(str, problems))
         case StoreError():
             status, message = 503, f"{visit.say(_STORE_AWAY)}\n{error}"
@@ -94,7 +92,13 @@ def _failure(request: Request, error: Exception) -> Response:
     if request.scope["path"].startswith(_FOR_PROGRAMS):
         faults = [{"field": problem.key, "message": problem.message} for problem in problems]
         response = visit.json({"error": message, "problems": faults}, status)
+    elif status == 405:  # The address of a form's answer, opened again.
+        response = visit.go("/")
     else:
         response = visit.bare_page("error.html", status, message=message)
     response.headers.update(guard.HEADERS | dict(getattr(error, "headers", None) or {}))
     return response
+
+
+def _field(place: Sequence[str | int]) -> str:
+    return [step for step in place if isinstance(step, str)][-1]

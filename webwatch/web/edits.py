@@ -138,8 +138,9 @@ def _refuse_variables(values: Mapping[str, Any]) -> None:
 
 
 def _from_web(visit: Visit, table: Mapping[str, Any]) -> dict[str, Any]:
-    given = table["url"]
-    if any(_is_forbidden(visit, url) for url in ([given] if isinstance(given, str) else given)):
+    if not table["url"].strip():
+        raise refusal("url", "Paste at least one address.")
+    if _is_forbidden(visit, table["url"]):
         raise refusal("url", _PRIVATE)
     _refuse_variables(table)
     return {key: value for key, value in table.items() if key == "url" or value not in ("", [])} | {

@@ -6,6 +6,9 @@ from webwatch.config.errors import ConfigError
 from webwatch.model.base import WebwatchError
 from webwatch.store.protocol import StoreError
 
+_PART = re.compile(r'(?:"[^"]*"|[^,，、;\n])+')
+_OPERATOR = re.compile(r'["“:]|\b(OR|AND|NOT)\b|(^|\s)-')
+
 
 def problems(error: WebwatchError, fields: tuple[str, ...], otherwise: str = "") -> dict[str, str]:
     """What to show beside each field. What belongs to none of them goes under `otherwise`."""
@@ -17,14 +20,12 @@ def problems(error: WebwatchError, fields: tuple[str, ...], otherwise: str = "")
 
 
 def listed(typed: str) -> list[str]:
-    return [word for part in re.split(r"[,，、;\n]", typed) if (word := part.strip())]
+    return [word for part in _PART.findall(typed) if (word := part.strip())]
 
 
 def any_of(typed: str) -> str:
-    """A query for any of the keywords. One that is already written as a query stays as it is."""
-    if re.search(r'["“():]|\b(OR|AND|NOT)\b|(^|\s)-', typed):
-        return typed.strip()
+    """A query for any of the keywords, which commas or else spaces part. One written as a query stays so."""
     words = listed(typed)
-    return " OR ".join(
-        f'"{word}"' if " " in word else word for word in (words if words[1:] else typed.strip(" ,").split())
-    )
+    if len(words) == 1 and not _OPERATOR.search(words[0]):
+        words = words[0].split()
+    return " OR ".join(word if word.isalnum() or _OPERATOR.search(word) else f'"{word}"' for word in words)

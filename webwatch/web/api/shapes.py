@@ -4,12 +4,19 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from webwatch.config.checks import MAX_URL
 from webwatch.model.changes import Kind
 from webwatch.report.health import Health
 
 
 class Shape(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+class Order(Shape):
+    """What a client sends. The limit also makes each text be checked as Unicode."""
+
+    model_config = ConfigDict(str_max_length=MAX_URL)
 
 
 class Fault(Shape):
@@ -54,7 +61,7 @@ class Changes(Shape):
     next: str | None = Field(description="The cursor of the next page.")
 
 
-class ChangeEdit(Shape):
+class ChangeEdit(Order):
     read: bool | None = None
     subjects: list[str] | None = None
 
@@ -100,9 +107,7 @@ class Results(Shape):
     next: str | None = Field(description="The cursor of the next page. A short page can have one.")
 
 
-class SiteEdit(Shape):
-    """Only the keys that are sent change."""
-
+class SiteKeys(Shape):
     select: list[str] = []
     ignore: list[str] = []
     keywords: list[str] = []
@@ -114,16 +119,18 @@ class SiteEdit(Shape):
     render: bool = False
 
 
-class SiteChange(SiteEdit):
+class SiteChange(SiteKeys, Order):
+    """Only the keys that are sent change."""
+
     paused: bool = False
 
 
-class NewSite(SiteEdit):
+class NewSite(SiteKeys, Order):
     url: str
     name: str = ""
 
 
-class Site(SiteEdit):
+class Site(SiteKeys):
     site: str
     url: list[str]
     from_web: bool
@@ -153,7 +160,7 @@ class RuleFilters(Shape):
     health: bool = True
 
 
-class RuleEdit(RuleFilters):
+class RuleEdit(RuleFilters, Order):
     """Only the keys that are sent change."""
 
     to: list[str] = Field([], description="Apprise addresses. They replace all of the rule's own.")

@@ -124,7 +124,7 @@ def list_nodes(visit: Current) -> Response:
 
 
 def _sites(visit: Visit, names: list[str] | None = None) -> list[dict[str, Any]]:
-    keys = ("from_web", *shapes.SiteEdit.model_fields)
+    keys = ("from_web", *shapes.SiteKeys.model_fields)
     return [
         health.exported() | {key: getattr(visit.config.sites[health.site], key) for key in keys}
         for health in site_health(visit.store, visit.config, visit.now, names)
