@@ -1,4 +1,4 @@
-"""A loopback server of many copies of real pages, each unlike the others, in the version that a scenario asks for."""
+"""A loopback server of copies of real pages, each unlike the others, in the version that a scenario needs."""
 
 import asyncio
 import gzip

@@ -49,7 +49,7 @@ class Tool:
 
     @contextmanager
     def running(self, cost: Cost, *command: object, **environment: str) -> Iterator[subprocess.Popen[bytes]]:
-        """Adds the process's cost, start-up and children included, when it ends. Its output is in `output`."""
+        """Adds the process's cost, start-up and children included, when it ends."""
         started = time.monotonic()
         with (self.folder.parent / "output").open("wb") as output:
             process = subprocess.Popen(

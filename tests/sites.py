@@ -27,7 +27,7 @@ def prose(seed, *links, extra=""):
 
 
 class Board:
-    """A paged board whose posts can be added, edited, pinned and deleted. Its counters move at each request."""
+    """A paged board whose posts can be added, edited, pinned and deleted. Its counters keep moving."""
 
     def __init__(self, server, count=10, *, per_page=10, folder="/bbs", files=False):
         self.server, self.per_page, self.folder, self.files = server, per_page, folder, files

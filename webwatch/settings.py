@@ -45,8 +45,7 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
 }
 SPIDER_MIDDLEWARES_BASE = {
-    "webwatch.middlewares.seen.SeenInThisCrawl": 100,
-    "webwatch.middlewares.seen.SeenBefore": 200,
+    "webwatch.middlewares.urls.UrlMiddleware": 100,
 }
 ITEM_PIPELINES = {
     "webwatch.pipelines.analyse.AnalysePipeline": 100,

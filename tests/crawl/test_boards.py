@@ -6,7 +6,7 @@ import pytest
 
 from tests.server import Reply
 from tests.sites import Board, page, prose
-from webwatch.crawl.boards import MAX_LIST_PAGES
+from webwatch.crawl.paging import MAX_LIST_PAGES
 
 
 def told(records):

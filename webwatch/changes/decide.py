@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -11,7 +12,9 @@ from webwatch.model.base import digest, timestamp
 from webwatch.model.changes import Change, Edit, Kind
 from webwatch.model.reading import Attachment, Row
 from webwatch.model.state import PageState
-from webwatch.pages.page import Page
+
+if TYPE_CHECKING:
+    from webwatch.pages.page import Page
 
 MISSES_TO_REMOVE = 2
 MAX_FILE_EDITS = 20
@@ -29,7 +32,7 @@ def from_row(state: PageState, now: float) -> PageState:
     return _recorded(replace(state, owed=bool(state.error)), change, state.fingerprint or fingerprint, now)
 
 
-def from_page(state: PageState, page: Page, edits: list[Edit], now: float, *, first: bool) -> PageState:
+def from_page(state: PageState, page: "Page", edits: list[Edit], now: float, *, first: bool) -> PageState:
     """Report a page that is read for the first time, has come back, or has these edits."""
     if state.misses >= MISSES_TO_REMOVE and state.body and not first:
         kind: Kind = "new"
@@ -48,7 +51,7 @@ def from_page(state: PageState, page: Page, edits: list[Edit], now: float, *, fi
     return _recorded(_settled(state), change, _fingerprint(change, page), now)
 
 
-def filled_in(state: PageState, page: Page, earlier: Change) -> PageState:
+def filled_in(state: PageState, page: "Page", earlier: Change) -> PageState:
     """Complete the record that lacked its body or an attachment. It stays one record."""
     change = _with_content(replace(earlier, version=earlier.version + 1), state, page)
     if change.kind == "new":
@@ -115,7 +118,7 @@ def _change(state: PageState, kind: Kind, now: float, edits: list[Edit]) -> Chan
     )
 
 
-def _with_content(change: Change, state: PageState, page: Page) -> Change:
+def _with_content(change: Change, state: PageState, page: "Page") -> Change:
     article = page.article
     return replace(
         change,
@@ -146,7 +149,7 @@ def _arrival(kind: Kind, title: str, text: str) -> list[Edit]:
     return [Edit(after=line) for line in lines if line]
 
 
-def _fingerprint(change: Change, page: Page) -> str:
+def _fingerprint(change: Change, page: "Page") -> str:
     content = [
         change.text,
         *(urls.key(image).partition("//")[2].partition("/")[2] for image in page.article.images),

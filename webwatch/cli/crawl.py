@@ -1,5 +1,6 @@
 """`webwatch crawl`"""
 
+import gc
 from typing import get_args
 
 import click
@@ -25,6 +26,7 @@ def command(
     verbose: bool,
 ) -> None:
     """Check every site, or those named, now. Then send the alerts that are waiting."""
+    gc.disable()  # imports make no garbage; the crawl turns it on again
     from scrapy.exceptions import UsageError
     from scrapy.utils.conf import feed_process_params_from_cli
 

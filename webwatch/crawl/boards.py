@@ -1,29 +1,20 @@
-"""The posts that a list leads to: on its first page, and on further ones after a burst or for a backfill."""
-
-from collections.abc import AsyncIterator
-from time import time
+"""The posts that a list leads to on its first page."""
 
 from msgspec import json
 from msgspec.structs import replace
 
 from webwatch.changes import due
 from webwatch.changes.compare import Comparison
-from webwatch.changes.placeholder import NotThePage, vet
 from webwatch.changes.rows import advice, board_key, oldest_date, same_posts, slid_in
-from webwatch.crawl.failures import FetchError
 from webwatch.crawl.ledger import Ledger
-from webwatch.crawl.reading import read
+from webwatch.crawl.paging import plan_paging
+from webwatch.crawl.posts import new_post, post_ids
 from webwatch.crawl.visit import Visit
 from webwatch.model.base import digest
 from webwatch.model.changes import Edit, Kind
-from webwatch.model.reading import Link, Row
-from webwatch.model.state import Board, CatchUp, PageState
-from webwatch.pages.lists.identity import keys
-from webwatch.pages.markup import Unreadable
+from webwatch.model.reading import Row
+from webwatch.model.state import Board, PageState
 from webwatch.pages.page import Page
-
-MAX_LIST_PAGES = 50
-"""In one crawl, after a burst."""
 
 
 async def first_page(
@@ -34,7 +25,7 @@ async def first_page(
     if not rows and not state.board:
         return []
     board = state.board or Board()
-    ids, parameters = _ids(visit, state, rows, board)
+    ids, parameters = post_ids(visit, state, rows, board)
     known = await ledger.pages({*ids, *board.rows})
     earlier = {id: post.row for id in board.rows if (post := known.get(id)) and post.row}
     renamed = {new: id for new, id in board.renamed.items() if id in ids}
@@ -53,7 +44,7 @@ async def first_page(
             if id not in stirred and (post := _stirred(visit, state, known[id], row, edits, id in earlier)):
                 stirred[id] = post
         elif n in kinds and id not in stirred:
-            stirred[id] = _post(visit, state, id, row, kinds[n], page.source.url)
+            stirred[id] = new_post(state, id, row, kinds[n], page.source.url)
 
     main = listing.lists[0].rows if listing.lists else []
     ordinary = [n for n, row in enumerate(main) if not row.pinned]
@@ -62,10 +53,10 @@ async def first_page(
         burst = old is not None and any(kinds.get(n) == "new" for n in ordinary)
         if burst and not (anchored and visit.site.depth == 0):
             oldest = oldest_date(earlier.values())
-            await _plan(ledger, visit, state, listing.next, "new", anchored=anchored, oldest=oldest)
+            await plan_paging(ledger, visit, state, listing.next, "new", anchored=anchored, oldest=oldest)
         wanted = visit.site.backfill - bool(ordinary)
         if wanted and (state.board is None or visit.site.backfill > board.backfill):
-            await _plan(ledger, visit, state, listing.next, "baseline", left=wanted)
+            await plan_paging(ledger, visit, state, listing.next, "baseline", left=wanted)
     state.board = Board(
         rows=[id for id in dict.fromkeys(ids) if id in known or id in stirred],
         parameters=parameters,
@@ -77,13 +68,6 @@ async def first_page(
     remedy = advice(main) if visit.site.depth != 0 else ""
     state.note = remedy and f"{state.url}: {remedy}"
     return await ledger.found(list(stirred.values())) + [p for id, p in posts.items() if id not in stirred]
-
-
-def _ids(visit: Visit, state: PageState, rows: list[Row], board: Board) -> tuple[list[str], frozenset[str]]:
-    row_keys, parameters = keys(rows, board.parameters)
-    within = board_key(state.url)
-    ids = [visit.page_id(within, key) for key in row_keys]
-    return [board.renamed.get(id, id) for id in ids], parameters
 
 
 def _kinds(
@@ -101,7 +85,7 @@ def _kinds(
     unknown = [n for n, id in enumerate(ids) if id not in known and not visit.scope.denies(rows[n].url)]
     if not unknown or old is None or found is None:
         return dict.fromkeys(unknown, "baseline")
-    there_before = set(_ids(visit, state, old.listing.rows, board)[0])
+    there_before = set(post_ids(visit, state, old.listing.rows, board)[0])
     slid, start = set[int](), 0
     for posts in page.listing.lists:
         anchors = {
@@ -114,23 +98,6 @@ def _kinds(
         for n in unknown
         if ids[n] in there_before or not (found.quiet or n in found.muted_rows)
     }
-
-
-def _post(visit: Visit, board: PageState, id: str, row: Row, kind: Kind, referer: str) -> PageState:
-    return PageState(
-        id=id,
-        site=board.site,
-        role="post",
-        link=row.link,
-        url=row.url,
-        title=row.title,
-        row=row,
-        kind=kind,
-        seen=time(),
-        root=board.root,
-        depth=board.depth + 1,
-        referer=referer,
-    )
 
 
 def _stirred(
@@ -146,85 +113,3 @@ def _stirred(
     if visit.scope.has_post(fresh) and (moved or readdressed or post.due == due.NEVER):
         return fresh
     return None
-
-
-async def _plan(
-    ledger: Ledger, visit: Visit, state: PageState, link: Link, kind: Kind, **more: object
-) -> None:
-    waiting = visit.catch_ups.setdefault(state.id, [])
-    id = digest(state.id, kind, state.received)
-    if all(other.id != id for other in waiting):
-        plan = CatchUp(id=id, site=state.site, page=state.id, link=link, kind=kind, since=state.checked)
-        waiting.append(replace(plan, **more))
-        await ledger.call(lambda store: store.put(waiting[-1:]))
-
-
-async def page_back(ledger: Ledger, visit: Visit, state: PageState) -> AsyncIterator[PageState]:
-    """Go through the further pages that are owed. Yields their unknown posts, stored as due."""
-    assert state.board
-    if state.board.overflow and not visit.catch_ups.get(state.id):
-        await _plan(ledger, visit, state, state.board.overflow, "new")
-    for plan in sorted(visit.catch_ups.pop(state.id, []), key=lambda plan: plan.kind != "new"):
-        shown: set[str] = set()
-        for _ in range(plan.left or MAX_LIST_PAGES):
-            try:
-                page = await _fetch(visit, state, plan.link)
-            except (FetchError, Unreadable, NotThePage) as error:
-                if not (isinstance(error, FetchError) and error.lasting):
-                    visit.notes[f"{plan.link.url}: {error}; the next crawl tries this page again"] = None
-                    break
-                posts, onward = list[PageState](), None
-            else:
-                posts, onward = await _further_page(ledger, visit, state, plan, page, shown)
-            for post in await ledger.found(posts):
-                yield post
-            await _advance(ledger, plan, onward)
-            if onward is None:
-                break
-            plan = onward
-        else:
-            visit.notes[f"{state.url}: more than {MAX_LIST_PAGES} pages are new; the next crawl goes on"] = (
-                None
-            )
-
-
-async def _advance(ledger: Ledger, plan: CatchUp, onward: CatchUp | None) -> None:
-    await ledger.call(lambda store: store.put([onward]) if onward else store.delete(CatchUp, [plan.id]))
-
-
-async def _fetch(visit: Visit, state: PageState, link: Link) -> Page:
-    client = visit.client
-    response = await client.fetch(client.request(link, referer=state.url))
-    page, _ = await read(client, visit.repair(client.source(response)), frames=state.framed)
-    vet(page)
-    return page
-
-
-async def _further_page(
-    ledger: Ledger, visit: Visit, state: PageState, plan: CatchUp, page: Page, shown: set[str]
-) -> tuple[list[PageState], CatchUp | None]:
-    """Its posts that are to be collected, and where to go on, if anywhere."""
-    assert state.board
-    rows = [row for posts in page.listing.lists[:1] for row in posts.rows if not row.pinned]
-    ids, _ = _ids(visit, state, rows, state.board)
-    known = await ledger.pages(ids)
-    anchors = {n for n, id in enumerate(ids) if id in known and known[id].seen < plan.since}
-    if plan.kind == "baseline":
-        older = set[int]()
-    elif anchors:
-        older = slid_in(rows, anchors, paged=True)
-    else:
-        older = {
-            n for n, row in enumerate(rows) if plan.anchored or (row.published or "9")[:10] < plan.oldest
-        }
-    owed = [n for n in range(len(rows)) if n not in older and (plan.kind == "baseline" or n not in anchors)]
-    posts = {
-        ids[n]: _post(visit, state, ids[n], rows[n], plan.kind, page.source.url)
-        for n in owed
-        if ids[n] not in known and not visit.scope.denies(rows[n].url)
-    }
-    more = page.listing.next and plan.left != 1 and any(ids[n] not in shown for n in owed)
-    shown.update(ids)
-    left = max(plan.left - 1, 0)
-    onward = replace(plan, link=page.listing.next, left=left, anchored=bool(anchors)) if more else None
-    return list(posts.values()), onward

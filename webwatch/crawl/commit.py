@@ -9,10 +9,13 @@
 from collections import defaultdict
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from webwatch.config.schema import Config
 from webwatch.model.base import Body
 from webwatch.model.changes import Change
 from webwatch.model.state import PageState, SiteState
+from webwatch.store.bodies import keep
 from webwatch.store.protocol import Store
 
 Remember = Callable[[list[Change]], None]
@@ -24,7 +27,7 @@ def commit(store: Store, states: list[PageState], bodies: list[Body]) -> list[Pa
     for state in states:
         state.unfinished = state.pending is not None
     if bodies:
-        store.insert(list({body.id: body for body in bodies}.values()))
+        keep(store, bodies)
     written = store.swap(states)
     return [state for state in states if state.pending and state.id in written]
 
@@ -38,7 +41,8 @@ def finish(store: Store, config: Config, states: list[PageState], remember: Reme
 
     changes = [state.pending for state in states if state.pending]
     inserted = store.insert(changes)
-    store.put([change for change in changes if change.version and change.id not in inserted])
+    filled = {change.id: change for change in changes if change.version and change.id not in inserted}
+    store.put([replace(filled[id], read=old.read) for id, old in store.get(Change, filled).items()])
     enqueue(store, config, changes)
     index_changes(store, changes)
     fresh = [change for change in changes if change.id in inserted]

@@ -8,7 +8,6 @@ from scrapy import Request
 
 from webwatch import urls
 from webwatch.changes import decide, due
-from webwatch.changes.existence import mentions_keywords
 from webwatch.config.schema import Mode
 from webwatch.crawl.frontier import Turn
 from webwatch.crawl.visit import Visit
@@ -16,15 +15,6 @@ from webwatch.items import Checked
 from webwatch.model.state import PageState
 
 Output = Request | Checked
-
-
-def start_pages(visit: Visit) -> Iterator[PageState]:
-    known = {state.id: state for state in visit.backlog.pop("", [])}
-    for id, link in visit.starts.items():
-        state = known.get(id) or PageState(
-            id=id, site=visit.site.name, role="start", link=link, url=link.url, seen=visit.started
-        )
-        yield replace(state, role="start", link=link, url=link.url, root=id, depth=0)
 
 
 def backlog(visit: Visit, root: str, mode: Mode) -> Iterator[Output]:
@@ -45,6 +35,8 @@ def follow(visit: Visit, state: PageState, mode: Mode) -> Iterator[Output]:
 
 
 def row_record(visit: Visit, state: PageState) -> PageState:
+    from webwatch.changes.existence import mentions_keywords
+
     if state.row and not (
         state.change or mentions_keywords(visit.site, f"{state.row.title} {state.row.text}")
     ):
@@ -53,9 +45,9 @@ def row_record(visit: Visit, state: PageState) -> PageState:
 
 
 def _visited_in(mode: Mode, state: PageState) -> bool:
-    if mode == "refresh":
-        return bool(state.body) and not state.empty
-    return mode != "discover" or not state.empty
+    if mode in ("refresh", "discover") and state.empty and not state.leads_on:
+        return False
+    return mode != "refresh" or bool(state.body)
 
 
 def _request(visit: Visit, state: PageState, mode: Mode) -> Request:

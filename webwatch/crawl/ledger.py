@@ -74,7 +74,7 @@ class Ledger:
 
     def _analyse(self, items: list[Checked]) -> None:
         """The analyst reads bodies from the store, where they are harmless until a page names them."""
-        self.store.insert(list({body.id: body for item in items for body in item.bodies}.values()))
+        bodies.keep(self.store, [body for item in items for body in item.bodies])
         for item in items:
             item.bodies = []
         self.analyst.analyse([item.state.pending for item in items if item.state.pending])

@@ -14,13 +14,12 @@ from webwatch.changes.rows import advice
 from webwatch.config.schema import Site
 from webwatch.crawl import process
 from webwatch.crawl.client import Client
+from webwatch.crawl.desk import Desk
 from webwatch.crawl.previews import Order, Preview
 from webwatch.crawl.reading import read
 from webwatch.model.base import WebwatchError
 from webwatch.model.reading import Link
 from webwatch.pages.page import Page
-
-AT_ONCE = 16
 
 
 class Previewer(Spider):
@@ -29,7 +28,7 @@ class Previewer(Spider):
     previews: list[Preview]
 
     async def start(self) -> AsyncIterator[Any]:
-        self.room = asyncio.Semaphore(AT_ONCE)
+        self.desk = Desk()
         self.previews += await asyncio.gather(*map(self._preview, self.order.sites))
         yield None
 
@@ -39,11 +38,11 @@ class Previewer(Spider):
         try:
             if (url := urls.resolve("", site.url[0])) is None:
                 raise WebwatchError("it is not a web address; it should begin with http:// or https://")
-            async with self.room:
-                found.source = client.source(await client.fetch(client.request(Link(url, site.body))))
-                page, _ = await read(client, found.source)
-            found.source = page.source
-            found.record |= describe(page)
+            found.source = client.source(await client.fetch(client.request(Link(url, site.body))))
+            async with self.desk:
+                page, _ = await read(client, self.desk, found.source)
+                found.source = page.source
+                found.record |= describe(page)
         except WebwatchError as error:
             found.record["error"] = str(error)
         except Exception as error:

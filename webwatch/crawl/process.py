@@ -1,5 +1,6 @@
 """Runs a spider in this process, from any folder."""
 
+import gc
 from typing import Any
 
 from scrapy import Spider
@@ -22,4 +23,5 @@ def run(spider: type[Spider], settings: Settings, **arguments: Any) -> Crawler:
     process.start()
     if process.bootstrap_failed:
         raise SystemExit(1)
+    gc.freeze()  # spares the collection at exit
     return crawler

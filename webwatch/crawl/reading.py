@@ -1,34 +1,45 @@
 """From a response to the whole page: scripts run, frames in place."""
 
 import asyncio
-from codecs import BOM_UTF8
 from datetime import UTC, datetime
 
 from webwatch import urls
 from webwatch.crawl.client import Client
+from webwatch.crawl.desk import Desk
 from webwatch.crawl.failures import FetchError
 from webwatch.model.reading import Link, Source
+from webwatch.pages.documents import is_document
 from webwatch.pages.page import Page, with_frames
 
 MAX_FRAMES = 100
 MAX_FRAME_DEPTH = 3
 
 
-async def read(client: Client, source: Source, *, hint: str = "", frames: bool = True) -> tuple[Page, bool]:
-    """The page, and whether any of it came from frames."""
-    if client.site.render and source.type == "text/html":
-        from webwatch.crawl.rendering import render
-
-        source = await render(client, source)
-    page = await _parse(client, source, hint)
-    if not (frames and page.frames):
+async def read(
+    client: Client, desk: Desk, source: Source, *, hint: str = "", frames: bool = True
+) -> tuple[Page, bool]:
+    """The page, and whether any of it came from frames. The caller has a seat at the desk."""
+    page = Page(source, client.site, datetime.now(UTC), hint)
+    if _is_html(source) and not client.site.render and not (frames and page.frames):
         return page, False
-    return await _parse(client, await _with_frames(client, page, {urls.key(source.url)}, 1), hint), True
+    async with desk.away():
+        if client.site.render and _is_html(source):
+            from webwatch.crawl.rendering import render
+
+            source = await render(client, source)
+        page = await _parse(client, source, hint)
+        if not (frames and page.frames):
+            return page, False
+        return await _parse(client, await _with_frames(client, page, {urls.key(source.url)}, 1), hint), True
+
+
+def _is_html(source: Source) -> bool:
+    return source.type == "text/html" and not is_document(source.body)
 
 
 async def _parse(client: Client, source: Source, hint: str) -> Page:
     page = Page(source, client.site, datetime.now(UTC), hint)
-    if source.type != "text/html" or not source.body[:200].lstrip().startswith((b"<", BOM_UTF8)):
+    if not _is_html(source):
         await asyncio.to_thread(getattr, page, "dom")  # a document may take seconds
     return page
 

@@ -1,6 +1,7 @@
 """One crawl, from opening the store to sending the alerts."""
 
 import asyncio
+import gc
 import socket
 from collections import Counter
 from collections.abc import Callable
@@ -12,14 +13,17 @@ from scrapy.core.engine import ExecutionEngine
 from webwatch import urls
 from webwatch.config import secrets
 from webwatch.config.schema import Config, Mode, Site
+from webwatch.crawl import starts
+from webwatch.crawl.desk import Desk
 from webwatch.crawl.frontier import Frontier
 from webwatch.crawl.ledger import Ledger
 from webwatch.crawl.visit import Visit
 from webwatch.items import Checked
 from webwatch.model.base import WebwatchError
 from webwatch.model.changes import Change
-from webwatch.model.state import CatchUp, PageState, Run, SiteState
+from webwatch.model.state import PageState, Run, SiteState
 from webwatch.store.protocol import Store
+from webwatch.store.restoring import refuse_unfinished
 
 OPEN_SITES = 400
 SITES_AT_ONCE = 100
@@ -31,6 +35,7 @@ class Session:
         self.engine, self.config, self.store, self.mode = engine, config, store, mode
         self.ledger = Ledger(store, config)
         self.frontier = Frontier(engine.crawl)
+        self.desk = Desk()
         self.run = Run(id=run, node=socket.gethostname(), started=time())
         self.open: set[Visit] = set()
         self.room = asyncio.Event()
@@ -44,9 +49,13 @@ class Session:
     async def begin(self, sites: list[Site]) -> list[Change]:
         """Record the run, and finish what an interrupted one left pending."""
         self.run.sites = len(sites)
+        gc.freeze()  # all that start-up made lives to the end, so collections need not look at it
+        gc.set_threshold(10_000)
+        gc.enable()
         names = {site.name for site in sites}
 
         def recover(store: Store) -> list[Change]:
+            refuse_unfinished(store)
             store.put([self.run])
             left = store.scan(PageState, {"unfinished": True})
             return self.ledger.finish([s for s in left if s.site in names or s.site not in self.config.sites])
@@ -58,20 +67,11 @@ class Session:
         while len(self.open) > OPEN_SITES - len(sites):
             self.room.clear()
             await self.room.wait()
-        names = [site.name for site in sites]
-        due = time() if self.mode == "auto" else None
-        health, pages, catch_ups = await self.ledger.call(
-            lambda store: (
-                store.get(SiteState, names),
-                list(store.scan(PageState, {"site": names}, order="due", stop=due)),
-                list(store.scan(CatchUp, {"site": names})),
-            )
-        )
+        health = await self.ledger.call(lambda store: store.get(SiteState, [site.name for site in sites]))
         visits = {site.name: make(site, health.get(site.name) or SiteState(id=site.name)) for site in sites}
-        for page in pages:
-            visits[page.site].backlog.setdefault("" if page.role == "start" else page.root, []).append(page)
-        for catch_up in catch_ups:
-            visits[catch_up.site].catch_ups.setdefault(catch_up.page, []).append(catch_up)
+        await self.ledger.call(
+            lambda store: starts.load(store, visits, time() if self.mode == "auto" else None)
+        )
         self.open.update(visits.values())
         return list(visits.values())
 

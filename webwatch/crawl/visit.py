@@ -9,12 +9,11 @@ from msgspec import json
 from msgspec.structs import replace
 from scrapy import Request
 
-from webwatch import urls
 from webwatch.config.schema import Site
 from webwatch.crawl.client import Client
 from webwatch.crawl.scope import Scope
 from webwatch.model.base import digest
-from webwatch.model.reading import Link, Source
+from webwatch.model.reading import Source
 from webwatch.model.state import CatchUp, PageState, SiteState
 
 MAX_NOTES = 5
@@ -30,6 +29,7 @@ class Visit:
     repair: Callable[[Source], Source]
     on_end: Callable[["Visit"], None]
 
+    starts: dict[str, PageState] = field(default_factory=dict)
     backlog: dict[str, list[PageState]] = field(default_factory=dict)
     """The known pages that are due, by the start page that must answer first."""
     catch_ups: dict[str, list[CatchUp]] = field(default_factory=dict)
@@ -77,12 +77,6 @@ class Visit:
 
     def page_id(self, *key: str) -> str:
         return digest(self.site.name, *key)
-
-    @cached_property
-    def starts(self) -> dict[str, Link]:
-        """The start pages, by id."""
-        addresses = (urls.resolve(url, url) or url for url in self.site.url)
-        return {self.page_id(urls.key(url)): Link(url, self.site.body) for url in addresses}
 
     def claim(self, state: PageState) -> bool:
         """Take a page on, unless this crawl has, by a path as short."""

@@ -75,6 +75,8 @@ class PageState(Record, kw_only=True):
     """Its rows must be read at each check, since the forms that open them expire."""
     empty: bool = False
     """It holds no information."""
+    leads_on: bool = False
+    """Other pages were first reached from it."""
     dead_end: bool = False
     """Its links lead into a trap."""
     history: History = field(default_factory=History)

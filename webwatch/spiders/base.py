@@ -14,10 +14,10 @@ from twisted.python.failure import Failure
 
 from webwatch.config.schema import Site
 from webwatch.crawl.arguments import Arguments
-from webwatch.crawl.check import Check
+from webwatch.crawl.check import check, failed
 from webwatch.crawl.client import Client
 from webwatch.crawl.failures import Refused, explain
-from webwatch.crawl.follow import Output, follow, start_pages
+from webwatch.crawl.follow import Output, follow
 from webwatch.crawl.frontier import Turn
 from webwatch.crawl.session import Session, in_groups
 from webwatch.crawl.visit import Visit
@@ -88,11 +88,11 @@ class SiteSpider(Spider):
         if visit.health.retry_after > time():
             visit.client.retry_after = visit.health.retry_after
             visit.errors += [
-                f"{link.url}: {stay_away(visit.health.retry_after)}" for link in visit.starts.values()
+                f"{page.url}: {stay_away(visit.health.retry_after)}" for page in visit.starts.values()
             ]
             return []
         return [
-            self._routed(r) for page in start_pages(visit) for r in follow(visit, page, self.session.mode)
+            self._routed(r) for page in visit.starts.values() for r in follow(visit, page, self.session.mode)
         ]
 
     def _routed(self, output: Output) -> Output | None:
@@ -115,11 +115,11 @@ class SiteSpider(Spider):
 
     async def _check(self, turn: Turn, answer: Response | WebwatchError) -> AsyncIterator[Output]:
         """Every request ends here, in a recorded outcome."""
-        check, recorded = Check(self.session, turn), False
+        recorded = False
         try:
             if isinstance(answer, WebwatchError):
                 raise answer
-            async for output in check.run(answer):
+            async for output in check(self.session, turn, answer):
                 recorded |= isinstance(output, Checked) and output.state.id == turn.state.id
                 if routed := self._routed(output):
                     yield routed
@@ -131,7 +131,7 @@ class SiteSpider(Spider):
                 error = WebwatchError(f"internal error: {error!r}")
             if recorded:
                 turn.visit.notes[f"{turn.state.url}: {error}"] = None
-            elif routed := self._routed(check.failed(error)):
+            elif routed := self._routed(failed(turn, error)):
                 yield routed
         finally:
             self.session.frontier.done(turn)
