@@ -71,7 +71,7 @@ def change_site(visit: Visit, site: Site, values: Mapping[str, Any]) -> None:
     if locked := changed.keys() - SITE_KEYS - (REACH_KEYS if site.from_web else set()):
         raise refusal(min(locked), "This can be changed only in webwatch.toml.")
     _refuse_variables(changed)
-    inherited = visit.config.defaults
+    inherited = visit.config.defaults  # An emptied key is removed, unless a default would then show through.
     tidy = {
         key: value if value or value == 0 or getattr(inherited, key) else None
         for key, value in changed.items()
@@ -143,9 +143,7 @@ def _from_web(visit: Visit, table: Mapping[str, Any]) -> dict[str, Any]:
     if _is_forbidden(visit, table["url"]):
         raise refusal("url", _PRIVATE)
     _refuse_variables(table)
-    return {key: value for key, value in table.items() if key == "url" or value not in ("", [])} | {
-        "from_web": True
-    }
+    return {**table, "from_web": True}
 
 
 def _is_forbidden(visit: Visit, url: str) -> bool:
