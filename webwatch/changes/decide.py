@@ -97,6 +97,19 @@ def line_edits(before: str, after: str) -> list[Edit]:
     ]
 
 
+def untold(row_edits: list[Edit], earlier: Change) -> list[Edit]:
+    """The edits of a row that its post's last record does not tell: the post may have been fetched first."""
+    title = set(earlier.title.split())
+    told = {word for edit in earlier.edits if earlier.kind == "updated" for word in _changed_words(edit)}
+
+    def is_told(edit: Edit) -> bool:
+        before, after = set(edit.before.split()), set(edit.after.split())
+        retitled = title <= after and not title <= before and after - before <= title
+        return retitled or (bool(before ^ after) and before ^ after <= told and not (before - after) & title)
+
+    return [edit for edit in row_edits if not is_told(edit)]
+
+
 def _changed_words(edit: Edit) -> set[str]:
     return set(edit.before.split()) ^ set(edit.after.split())
 

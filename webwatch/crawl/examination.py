@@ -115,6 +115,8 @@ class Examination:
             state.body = self.bodies[0].id
         replaced, texts = await self._files()
         edits += replaced
+        if state.row_edits and not edits and (earlier := await self._last_record()):
+            state.row_edits = decide.untold(state.row_edits, earlier)
         arrived = state.owed and (first or any(file.text in texts for file in state.attachments))
         returned = state.misses >= decide.MISSES_TO_REMOVE
         if not (
