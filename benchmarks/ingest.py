@@ -90,7 +90,7 @@ def main():
             "analyser alone", posts(), lambda batch: [morphemes(normalise(p.content)) for p in batch]
         )
         print(
-            f"  ingest is {in_cpu / alone:.2f} of this in CPU time, and {in_elapsed / alone:.2f} in elapsed time"
+            f"  ingest is {in_cpu / alone:.2f} of this in CPU time, {in_elapsed / alone:.2f} in elapsed time"
         )
         time_live(project, posts())
 
