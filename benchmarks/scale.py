@@ -3,6 +3,7 @@
     python -m benchmarks.scale size [HOSTS...]     100 pages on each host: a first visit, then a second
     python -m benchmarks.scale nodes               one Scrapyd node against two, where hosts are slow
     python -m benchmarks.scale costs               each sort of check on MongoDB, and the cores that implies
+    python -m benchmarks.scale upkeep [HOSTS]      export, prune and import
 
 Each host is a loopback address with a board of 99 posts. A post is about 25 KB, most of it a menu.
 """
@@ -10,6 +11,7 @@ Each host is a loopback address with a board of 99 posts. A post is about 25 KB,
 import argparse
 import asyncio
 import os
+import re
 import resource
 import socket
 import subprocess
@@ -107,15 +109,20 @@ def watching(hosts: Hosts, *, mongodb: bool = False) -> Iterator[Project]:
         yield project
 
 
-def crawl(project: Project, hosts: Hosts, mode: str) -> Cost:
+def timed(project: Project, hosts: Hosts, *command: object, expected: str = "") -> Cost:
     began, pages = time.monotonic(), len(hosts.sites) * PAGES
-    with project.start("crawl", "--mode", mode, stderr=subprocess.PIPE) as process:
+    with project.start(*command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         said = process.stderr.read()
-        usage = os.wait4(process.pid, 0)[2]
-    wall = time.monotonic() - began
-    expected = f"{pages:,} stored as the baseline." if mode == "auto" else "nothing changed."
-    assert f"Checked {pages:,} pages" in said and expected in said, said
-    return Cost(1000 * (usage.ru_utime + usage.ru_stime) / pages, 1000 * wall / pages, usage.ru_maxrss / 1024)
+        _, status, usage = os.wait4(process.pid, 0)
+    cpu, wall = usage.ru_utime + usage.ru_stime, time.monotonic() - began
+    assert not status and re.search(expected, said), said
+    return Cost(1000 * cpu / pages, 1000 * wall / pages, usage.ru_maxrss / 1024)
+
+
+def crawl(project: Project, hosts: Hosts, mode: str) -> Cost:
+    pages = f"{len(hosts.sites) * PAGES:,}"
+    found = f"{pages} stored as the baseline" if mode == "auto" else "nothing changed"
+    return timed(project, hosts, "crawl", "--mode", mode, expected=rf"Checked {pages} pages .* s: {found}\.")
 
 
 def size(counts: list[int]) -> None:
@@ -183,8 +190,17 @@ def costs(counts: list[int]) -> None:
         )
 
 
+def upkeep(counts: list[int]) -> None:
+    with watching(hosts := Hosts(*counts or [100])) as project:
+        crawl(project, hosts, "auto")
+        print("export:", timed(project, hosts, "export", "backup.gz"))
+        print("prune:", timed(project, hosts, "prune", "1s"))
+        (project.path / "webwatch.db").unlink()
+        print("import:", timed(project, hosts, "import", "backup.gz"))
+
+
 def main() -> None:
-    trials = {trial.__name__: trial for trial in (size, nodes, costs)}
+    trials = {trial.__name__: trial for trial in (size, nodes, costs, upkeep)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("trial", choices=trials)
     parser.add_argument("numbers", nargs="*", type=int, help="of hosts; for `nodes`, hosts and their latency")

@@ -102,3 +102,17 @@ def test_only_a_mongos_is_sharded(project, mongo_uri):
     assert "Set MONGO_URI" in project.run("shard", check=False).stderr
     project.env["MONGO_URI"] = mongo_uri
     assert "is not a sharded cluster" in project.run("shard", check=False).stderr
+
+
+def test_a_post_edited_between_its_list_and_itself_is_one_change(project, world):
+    """Its row shows the same edit a crawl later."""
+    campaign.first_visit(project, world)
+    [board] = world.long
+
+    def retitle():
+        for post in board.posts.values():
+            post["title"] += f" {world.mark()}"
+
+    with campaign.upon_a_new_post(world, retitle):
+        project.run("crawl")
+    assert campaign.recover(project, world) == {}
