@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -257,3 +258,28 @@ def test_any_edit_of_a_word_is_reported(blocks, rng):
     _, words = rng.choice(blocks)
     words[rng.randrange(len(words))] = "정정"
     assert any("정정" in after for _, after in told(between(before, render(blocks))))
+
+
+def test_a_row_with_no_id_is_edited_when_retitled_in_its_place():
+    def bare(*args, **options):
+        return re.sub(r"</?a\b[^>]*>", "", board(*args, **options))
+
+    found = between(bare([4, 3, 2, 1]), bare([5, 4, 3, 2], titles={4: f"[연장] {title(4)}"}))
+    assert (list(found.row_edits), found.edits) == ([1], [])
+    assert not told(between(bare([4, 3, 2, 1]), bare([9, 4, 3, 2])))
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '<h3><a href="/v?id={0}">{1}</a></h3><p>2026-02-{0}</p><p>{1}에 관한 내용을 알려드립니다.</p>',
+        '<h3>2026-02-{0}</h3><ul><li><a href="/v?id={0}">{1}</a></li></ul>',
+        '<li><a href="#none">{1}<span>2026-02-{0}</span></a><div hidden>{1}의 내용입니다.</div></li>',
+    ],
+)
+def test_the_lines_that_come_and_go_with_a_row_are_no_edits(row):
+    before, after = (
+        framed("".join(row.format(top - n, title(top - n)) for n in range(6))) for top in (20, 21)
+    )
+    found = between(before, after)
+    assert (found.quiet, told(found), len(page(after).listing.rows)) == (False, [], 6)

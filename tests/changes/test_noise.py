@@ -92,6 +92,21 @@ NOISE = {
     "sign-up prompt": '<div id="newsletter"><p>{Join us→Stay informed}</p><input></div>',
     "links reordered": '<p>{<a href="/a">가</a>, <a href="/b">나</a>'
     '→<a href="/b">나</a>, <a href="/a">가</a>}</p>',
+    "views in ten thousands": "<p>조회수 {1.2→1.3}만회</p>",
+    "visits of today and in all": "<p>TODAY {12→40} / TOTAL {3,455→3,483}</p>",
+    "times downloaded": '<p><a href="/d?f=1">공고.hwp</a> {31→33}회 다운로드 | DATE : 2025-12-01</p>',
+    "times in brackets": '<p><a href="/d?f=1">공고.hwp</a> [{31→35}회]</p>',
+    "comments in a title": '<p><a href="/v?id=7">채용 안내 ({2→3})</a></p>',
+    "votes on the page": "<p>이 페이지에 만족하십니까? (참여 {120→121}명, 평균 {4.2→4.3}점)</p>",
+    "people viewing": "<p>{17→23} people are viewing this item</p>",
+    "visitor's number": "<p>Sie sind Besucher Nr. {10233→10240}</p><p>あなたは {7→9} 人目の訪問者です</p>",
+    "age after a sentence": "<p>신청을 원하는 분은 누리집에서 서류를 제출하여 주십시오.</p>"
+    "<span>{방금 전→어제}</span>",
+    "countdown with a clock": "<p>마감까지 {3일 00:00:05→2일 23:59:50} 남음</p>",
+    "stamped picture": '<img src="/poster.jpg?dt={20260302085501→20260302085733}">',
+    "refreshed download": '<a href="/?dl=7&refresh={6777a1→6777ff}">공고.pdf</a>',
+    "teaser under another heading": f"<h3>주요</h3><ul>{{<li>{POST}</li>→}}</ul><h3>일반</h3>"
+    f"<ul>{{→<li>{POST}</li>}}</ul>",
     "quotation marks": "<p>{It's open→It’s open}</p>",
 }
 
@@ -155,6 +170,16 @@ REAL = {
     "popular post": '<ul>{→<li class="popular"><b>인기글</b><a href="/9">휴관 안내</a></li>}</ul>',
     "weekly menu": '<div class="menu"><a href="/week{1→2}.pdf">식단표</a></div>',
     "term of a link": "<p>It expires in {30→14} days.</p>",
+    "views as a condition": "<p>조회수 {1,000→5,000}회 이상 영상만 응모 가능</p>",
+    "nominations": "<table><tr><th>학과</th><th>추천</th></tr><tr><td>국문과</td><td>{3→7}</td></tr></table>",
+    "shares of a company": "<p>Shares: {1,500,000→2,500,000}</p>",
+    "item under another heading": "<h3>합격</h3><ul><li>가람</li>{→<li>다솜</li>}</ul><h3>대기</h3>"
+    "<ul>{<li>다솜</li>→}<li>라온</li></ul>",
+    "footer among paragraphs": "<div><p>접수 안내</p><footer>우편 접수 {가능→불가}</footer></div>",
+    "ad for admission": '<div class="ad_info"><p>수시 모집 정원 {120→90}명</p></div>',
+    "struck out": "<p>{1월 5일 설명회→<s>1월 5일 설명회</s>}</p>",
+    "struck out by style": '<p><span style="{→text-decoration: line-through}">설명회</span></p>',
+    "year in a link": '<p><a href="/plan">사업 계획 ({2025→2026})</a></p>',
     "letter case": "<p>code {ab→AB}</p>",
 }
 

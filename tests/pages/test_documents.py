@@ -14,9 +14,15 @@ from pathlib import Path
 import pypdf
 import pytest
 
+from tests.changes.watching import NOW, URL
+from webwatch.changes.compare import compare
+from webwatch.config.schema import Site
+from webwatch.model.history import History
+from webwatch.model.reading import Source
 from webwatch.pages import documents
 from webwatch.pages.documents import extract, workers
 from webwatch.pages.markup import Unreadable
+from webwatch.pages.page import Page
 
 LINES = ["모집 공고", "접수 마감 3월 20일 똠"]
 TEXT = "\n".join(LINES)
@@ -172,3 +178,35 @@ def test_workers_run_the_code_of_a_zipped_egg(tmp_path):
     code = f"import sys; sys.path.insert(0, {str(egg)!r}); from webwatch.pages.documents import extract"
     said = subprocess.check_output([sys.executable, "-c", f"{code}; print(extract(b'%PDF-'))"], cwd=tmp_path)
     assert b"project.egg" in said
+
+
+def test_text_past_the_limit_is_refused_by_name():
+    for body in (b"a " * 1_000_001, docx(["a" * 2_000_001])):
+        with pytest.raises(Unreadable, match="limit of 2,000,000 characters"):
+            extract(body)
+
+
+def illustrated(kind, picture):
+    if kind == "pdf":
+        from pypdf.generic import DictionaryObject, NameObject, StreamObject
+
+        writer, image = pypdf.PdfWriter(io.BytesIO(pdf("Call"))), StreamObject()
+        image[NameObject("/Subtype")] = NameObject("/Image")
+        image.set_data(picture)
+        images = DictionaryObject({NameObject("/I"): writer._add_object(image)})
+        writer.pages[0]["/Resources"][NameObject("/XObject")] = images
+        writer.write(buffer := io.BytesIO())
+        return buffer.getvalue()
+    with zipfile.ZipFile(buffer := io.BytesIO((docx if kind == "docx" else hwpx)(LINES)), "a") as packed:
+        packed.writestr("word/media/1.png" if kind == "docx" else "BinData/1.png", picture)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["docx", "hwpx", "pdf"])
+def test_a_picture_replaced_in_a_watched_document_is_a_change(kind):
+    old, same, new = (
+        Page(Source(URL, illustrated(kind, picture), ""), Site(), NOW) for picture in (b"a", b"a", b"b")
+    )
+    assert compare(old, same, History()).quiet
+    assert "[image]" in compare(old, new, History()).edits[0].after
+    assert extract(new.source.body) == new.article.text == ("Call" if kind == "pdf" else TEXT)

@@ -389,3 +389,11 @@ def test_a_very_long_or_deep_page_is_read_whole():
         f"<tr><td>{n}<td><a href='v?id={n}'>공고 {n}</a><td>과<td>2026-03-01<td>1" for n in range(2000, 0, -1)
     )
     assert len(read(f"{'<div>' * 2000}<table>{HEAD}{rows}</table>").rows) == 2000
+
+
+def test_the_links_that_sort_an_emptied_board_are_not_rows():
+    heads = "".join(
+        f"<th><a href=\"javascript:sort({n},'2026-04-17')\">{name} 2026-04-17</a>"
+        for n, name in enumerate(["작성일", "분류", "제목"])
+    )
+    assert read(f"<table><tr>{heads}</table>").rows == []

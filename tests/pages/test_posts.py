@@ -338,3 +338,8 @@ def test_a_post_with_a_bare_date_and_neighbours_is_a_post_above_its_list():
     )
     page = read(f"<h4>{TITLE}</h4><p>2026.03.02</p><div>붙임 참조</div><ul>{neighbours}</ul>" + LIST)
     assert (page.kind, page.article.text) == ("post", "붙임 참조")
+
+
+def test_select_says_nothing_of_a_post_that_a_list_led_to():
+    page = post("k2web", site=Site(select=(".artclView p:last-child",)), hint=TITLE)
+    assert page.article.text.splitlines() == LONG

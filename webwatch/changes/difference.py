@@ -13,6 +13,7 @@ from webwatch.changes import matching
 from webwatch.changes.noise import addresses, drift, labels, masks, times
 from webwatch.changes.noise.masks import Steady
 from webwatch.changes.noise.places import Places
+from webwatch.changes.sections import Sections
 from webwatch.model.changes import Edit, Muted
 from webwatch.pages.tree.leaves import Object, Reference
 
@@ -29,6 +30,8 @@ class Delta(NamedTuple):
     after: Steady | None
     references: tuple[list[Reference], list[Reference]] | None = None
     """Of an edited object: the links and images that differ."""
+    headings: tuple[str, str] | None = None
+    """Of an object that only moved: the headings that it stood under."""
 
     @property
     def sides(self) -> list[Steady]:
@@ -36,6 +39,8 @@ class Delta(NamedTuple):
 
     @property
     def edit(self) -> Edit:
+        if self.headings and self.after:
+            return Edit(*(f"{heading}: {self.after.source.text}" for heading in self.headings))
         if self.before and self.after and self.references:
             label = self.after.label.words
             if label != self.before.label.words or not (
@@ -85,7 +90,7 @@ class Judge:
 
     def __init__(self, old: Places, new: Places, log: Log) -> None:
         self.old, self.new, self.log = old, new, log
-        self.columns = labels.Columns()
+        self.columns, self.sections = labels.Columns(), Sections()
 
     def settled(self, old: LexborNode, new: LexborNode) -> bool:
         """The quick answer for the commonest noise: two rows of a table in which only counters moved."""
@@ -99,7 +104,11 @@ class Judge:
     def difference(self, before: list[Object], after: list[Object]) -> Difference:
         gone, came = self._outside_noise(before, after)
         order = {id(steady): n for n, steady in enumerate(came + gone)}
-        matching.take(gone, came, matching.identity)
+        moves = [
+            Delta(old, new, headings=headings)
+            for old, new in matching.take(gone, came, matching.identity)
+            if (headings := self.sections.moved(old.source, new.source))
+        ]
         for places, side in ((self.old, gone), (self.new, came)):
             for steady in side:
                 if not places.is_value(steady.source):
@@ -109,6 +118,7 @@ class Judge:
         pairs += matching.pair(gone, came)
         self._drop_blank(gone, came, r"\w")
         found = self._weigh(pairs)
+        found.real += moves
         if (gone or came) and not matching.is_regrouped(gone, came):
             found.real += [Delta(None, steady) for steady in came] + [Delta(steady, None) for steady in gone]
         found.real.sort(key=lambda delta: order[id(delta.after or delta.before)])

@@ -14,7 +14,7 @@ from webwatch.changes.noise.places import Places
 from webwatch.changes.noise.words import DATED, MONEY, names, spelt_out
 from webwatch.model.changes import Edit
 from webwatch.model.reading import Row
-from webwatch.pages.lists.identity import keys
+from webwatch.pages.lists.identity import keys, retitled
 from webwatch.pages.page import Page
 from webwatch.pages.tree import scope
 from webwatch.pages.tree.reader import objects_in
@@ -92,13 +92,14 @@ def _matched(
     old_keys, known = keys(before, frozenset())
     new_keys, known = keys(after, known)
     old_keys, _ = keys(before, known)
+    renamed = retitled(dict(zip(old_keys, before, strict=True)), dict(zip(new_keys, after, strict=True)))
     olds: defaultdict[str, list[int]] = defaultdict(list)
     for n, key in enumerate(old_keys):
         if n not in old_muted:
             olds[key].append(n)
     pairs = []
     for n, key in enumerate(new_keys):
-        if n not in new_muted and (copies := olds.get(key)):
+        if n not in new_muted and (copies := olds.get(renamed.get(key, key))):
             was = max(
                 copies[:5],
                 key=lambda m: (before[m].title == after[n].title, before[m].pinned == after[n].pinned),
@@ -118,9 +119,9 @@ def _row_edits(deltas: list[Delta], old: Row, new: Row, *, redesigned: bool, mov
     On a news front, each slot shows its own share of a post's summary and pictures, so those count only
     in a row that stayed where it was.
     """
-    retitled = "".join(old.title.split()) != "".join(new.title.split())
+    reworded = "".join(old.title.split()) != "".join(new.title.split())
     if redesigned or old.pinned != new.pinned:
-        return [Edit(old.title, new.title)] if retitled and deltas else []
+        return [Edit(old.title, new.title)] if reworded and deltas else []
     edits = []
     for delta in deltas:
         if delta.before and delta.after and delta.references:
@@ -140,21 +141,25 @@ def _row_edits(deltas: list[Delta], old: Row, new: Row, *, redesigned: bool, mov
             0 < len(side.content) <= labels.MAX_VALUE and not side.references for side in delta.sides
         ):
             edits.append(delta.edit)
-    if retitled and deltas and not edits:
+    if reworded and deltas and not edits:
         return [Edit(old.title, new.title)]
     return list(dict.fromkeys(edits))
 
 
 def _continuations(nodes: list[LexborNode], turned: set[int]) -> set[int]:
-    """The second lines of rows that came or went: a `dd` after a `dt`, a `tr` of details after a `tr`."""
-    rows = scope.ids(nodes)
-    following = ((node, labels.neighbour(node, "next")) for node in nodes if node.mem_id in turned)
-    return scope.ids(
-        line
-        for node, line in following
-        if line and line.mem_id not in rows and (node.tag, line.tag) in (("dt", "dd"), ("tr", "tr"))
-        if (after := labels.neighbour(line, "next")) is None or after.mem_id in rows
-    )
+    """What carries on the rows that came or went: a `dd`, a `tr` of details, the lines under a heading."""
+    rows, found, usual = scope.ids(nodes), set[int](), 1
+    for node in (node for node in nodes if node.tag in ("tr", "dt", "h2", "h3", "h4")):
+        lines: list[LexborNode] = []
+        line = labels.neighbour(node, "next")
+        while line and line.mem_id not in rows and len(lines) < (1 if node.tag == "tr" else 4):
+            lines.append(line)
+            line = labels.neighbour(line, "next")
+        if line and line.mem_id in rows:
+            usual = len(lines)  # the last row has as many, and what follows is not the list's
+        if node.mem_id in turned:
+            found |= scope.ids(lines[:usual])
+    return found
 
 
 def _outside(deltas: list[Delta], rows: set[int]) -> list[Delta]:
@@ -185,10 +190,15 @@ def _is_furniture(delta: Delta, old: Page, new: Page, turned: bool) -> bool:
     if linked and all(side.content == sides[0].content and side.content.isdigit() for side in sides):
         return True
     shapes = {times.shape(side) for side in sides}
+    if (
+        turned
+        and shapes == {""}
+        and (len(sides) == 1 or node.tag in ("h2", "h3", "h4"))
+        and DATED.search(text)
+    ):
+        return True
     if len(sides) == 2 and len(shapes) == 1 and (turned or new.listing.is_board):
         return _is_tally(text if shapes != {""} else f"{sides[0].label.words.lower()} {text}", turned)
-    if turned and len(sides) == 1 and shapes == {""} and sides[0].content:
-        return bool(DATED.search(text))
     return (old.listing.says_empty or new.listing.says_empty) and bool(_NOTHING.search(text))
 
 

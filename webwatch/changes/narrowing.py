@@ -67,7 +67,7 @@ def _place(node: LexborNode) -> tuple[str | None, str]:
 
 
 def _relinked(old: Page, new: Page) -> set[int]:
-    """The elements around each link, image or empty cell that differs, which their text does not show."""
+    """The elements around what differs though their text does not: links, images, empty cells, strikes."""
     (before, old_nodes), (after, new_nodes) = _references(old), _references(new)
     if len(before) == len(after):
         differs = list(map(ne, before, after))
@@ -80,7 +80,9 @@ def _references(page: Page) -> tuple[list[Hashable], list[LexborNode]]:
     nodes = page.dom.css("a, img, area, iframe, frame, embed, object, video, audio, source[src]")
     keys: list[Hashable] = [tuple(node.attributes.values()) for node in nodes]
     gaps = page.dom.css("td:empty")
-    return keys + [(_cell_text(cell.prev), _cell_text(cell.next)) for cell in gaps], nodes + gaps
+    keys += [(_cell_text(cell.prev), _cell_text(cell.next)) for cell in gaps]
+    struck = page.dom.css("s, del, strike, [style*=line-through]")
+    return keys + [node.text() for node in struck], nodes + gaps + struck
 
 
 def _cell_text(cell: LexborNode | None) -> str | None:

@@ -60,7 +60,7 @@ def vet(page: Page) -> None:
         return
     if not page.site.render and page.is_shell:
         raise NotThePage(_blank(page) if size(body) == 0 else _SHELL)
-    if scope.selectors(page) or page.site.ignore or size(body) > MAX_PLACEHOLDER:
+    if page.site.select or page.site.ignore or size(body) > MAX_PLACEHOLDER:
         return
     if not (leaves := objects(page)):
         raise NotThePage(_blank(page))
@@ -69,7 +69,7 @@ def vet(page: Page) -> None:
 
 
 def require_selection(page: Page) -> None:
-    selectors = scope.selectors(page)
+    selectors = page.site.select
     if selectors and not scope.matches(page, selectors) and not page.listing.says_empty:
         remedy = "if the page was redesigned, change or remove it"
         raise NotThePage(f"select = {', '.join(selectors)!r} matches nothing: {remedy}")
@@ -86,7 +86,7 @@ def vet_loss(old: Page, new: Page, gone: list[Object], came: list[Object]) -> bo
     kind = _says(came) or _asks_password(old, new)
     if kind and not _says(gone) and _kept(new, came) < lost and not _is_about_it(new, came):
         raise NotThePage(_quoted(kind, came))
-    if before < MIN_PAGE or 2 * after >= before or scope.selectors(new):
+    if before < MIN_PAGE or 2 * after >= before or new.site.select:
         return False
     if 10 * after < before and 2 * gained > after:
         raise NotThePage(_quoted("almost empty, with nothing of the page left", came))

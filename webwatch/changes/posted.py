@@ -38,12 +38,12 @@ def _states_terms(delta: Delta) -> bool:
 
 
 def _body(page: Page) -> list[LexborNode]:
-    return scope.roots(page) if scope.selectors(page) else page.article.nodes
+    return scope.roots(page) if page.site.select else page.article.nodes
 
 
 def beside_body(old: Page, new: Page, told: list[Edit], changed: list[Object]) -> list[Edit]:
     """Edits of the title and the list of attachments that are not told yet."""
-    if scope.selectors(new):
+    if new.site.select:
         return []
     edits = []
     before, after = old.article.title, new.article.title

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
+from msgspec.structs import replace
+
 from webwatch.config.schema import Site
 from webwatch.model.reading import Anchor, Source
 from webwatch.pages.lazy import lazy
@@ -23,11 +25,12 @@ _PLAINLY_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.I
 class Page(Markup):
     """`hint` is the title of the row that led here. Any property may raise `Unreadable`.
 
+    A site's `select` is written for its own pages, and says nothing of the posts that they list.
     A response that is not HTML is rewritten as a small HTML page, so that all are compared alike.
     """
 
     def __init__(self, source: Source, site: Site, now: datetime, hint: str = "") -> None:
-        super().__init__(source, site, now)
+        super().__init__(source, replace(site, select=()) if hint else site, now)
         self.hint = hint
 
     @lazy

@@ -33,7 +33,7 @@ _BADGE_NAME = re.compile(
     r"(?:new|hot|새 ?글|새 ?게시[물글]|신규|인기글?|공지(?:글|사항)?|notice)(?: ?아이콘| icon)?"
 )
 _PASSING = re.compile(
-    r"_+|_?(?:cb|ts|dc|nc|rnd|rand(?:om)?|cache\w*|nocache|bust\w*|timestamp|dummy)"
+    r"_+|_?(?:cb|ts|dc|nc|rnd|rand(?:om)?|cache\w*|nocache|bust\w*|timestamp|dummy|refresh)"
     r"|\w*(?:nonce|token|csrf|xsrf)\w*"
     r"|sig(?:nature)?|hmac|expires?|policy|key-pair-id|x-(?:amz|goog)-.*|awsaccesskeyid|itok|chash|_nc_\w+"
     r"|o[he]"
@@ -174,6 +174,8 @@ def _is_incidental(name: str, was: str, now: str, static: bool, accompanied: boo
     if _PASSING.fullmatch(name) or _LIST_STATE.fullmatch(name) or (name == "page" and accompanied):
         return True
     if static and (_VERSION.fullmatch(name) or _RENDITION.fullmatch(name)):
+        return True
+    if static and now.isdecimal() and not name.endswith(("id", "idx", "no", "seq", "sn")):
         return True
     if name in ("sid", "s"):
         return all(re.fullmatch(r"[0-9a-f]{32}|", value) for value in (was, now))

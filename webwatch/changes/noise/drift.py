@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise import labels, times
 from webwatch.changes.noise.hunks import Hunk, alike_without, hunks
-from webwatch.changes.noise.masks import Steady
+from webwatch.changes.noise.masks import COUNTER, Steady
 from webwatch.changes.noise.words import MONEY, names, spelt_out
 from webwatch.pages.tree.scope import lineage
 
@@ -21,6 +21,8 @@ _MACHINE = re.compile(
     r"|(?:©|\(c\)|copyright)\D{0,12}(?:\d{4} ?[-–~] ?)?\d{4}"
     r"|\b\d\d? ?[-+×*] ?\d\d? ?= ?\??$"
 )
+_BRACKETED = re.compile(r"[(\[](?!(?:19|20)\d\d\b)(\d{1,6})회?[)\]]$")
+_VOTES = re.compile(r"(?:참여|평균|평점)[ :]*[\d,.]+")
 _DEGREES = re.compile(r"-?\d+(?:[.,]\d)? ?(?:°|℃|℉)")
 _SKY = re.compile(
     r"날씨|맑음|흐림|구름|미세먼지|weather|sunny|cloud|rain|snow|wetter|sonnig|wolk|regen|晴|曇"
@@ -40,7 +42,10 @@ def drift(old: Steady, new: Steady, columns: labels.Columns) -> str:
     reason = ""
     for hunk in hunks(old, new, columns):
         found = (
-            times.aged(hunk) or _crept(hunk, columns) or times.ticked(hunk, old.source.page, new.source.page)
+            times.aged(hunk)
+            or _crept(hunk, columns)
+            or _tallied(hunk)
+            or times.ticked(hunk, old.source.page, new.source.page)
         )
         if not (found := found or _incidental(hunk)):
             return ""
@@ -71,6 +76,21 @@ def _crept(hunk: Hunk, columns: labels.Columns) -> str:
     return "an unlabelled counter" if on_button or labels.in_post_item(hunk.node) else ""
 
 
+def _tallied(hunk: Hunk) -> str:
+    """A number in brackets that rose, at the end of a link's text or as the times that a file was fetched."""
+    was, now = _BRACKETED.search(hunk.before), _BRACKETED.search(hunk.after)
+    if (
+        not now
+        or (was and int(was[1]) > int(now[1]))
+        or not alike_without(_BRACKETED, hunk.before, hunk.after)
+    ):
+        return ""
+    if "회" in now[0]:
+        return COUNTER if now.start() == 0 and hunk.node.css_first("a") else ""
+    in_link = any(node.tag == "a" for node in islice(lineage(hunk.node), 3))
+    return "an unlabelled counter" if now.start() and in_link and (was or now[1] == "1") else ""
+
+
 def _incidental(hunk: Hunk) -> str:
     before, after = (f"{hunk.context} {text} {hunk.following[:12]}" for text in hunk[:2])
     if hunk.before != hunk.after and hunk.before.translate(_TYPOGRAPHY) == hunk.after.translate(_TYPOGRAPHY):
@@ -79,6 +99,8 @@ def _incidental(hunk: Hunk) -> str:
         return ""
     if alike_without(_MACHINE, before, after) or alike_without(_MACHINE, hunk.before, hunk.after):
         return "a detail of how the page was served"
+    if re.search("만족하[십셨시]", after) and alike_without(_VOTES, before, after):
+        return "votes on the page"
     if all(_DEGREES.search(text) and _SKY.search(text) and len(text) < 50 for text in (before, after)):
         return "the weather"
     if all(_TOKEN.fullmatch(text) for text in hunk[:2]) and _is_hidden(hunk.node):

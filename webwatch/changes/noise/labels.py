@@ -76,6 +76,8 @@ def label(leaf: Object) -> Label:
             further = neighbour(beside, "prev" if before else "next")
             if not _LETTER.search(words) or (further and _kind(beside) == _kind(node)):
                 break
+            if len(words) > MAX_VALUE and words.endswith((".", "。")):
+                break  # a sentence names nothing
             in_box = node.parent is not None and node.parent.tag != "body"
             return Label(words, in_box and not further and not (before and after))
     return Label()

@@ -26,7 +26,7 @@ _COUNTED = (
     r"(?:조회|열람|추천|댓글|덧글|답글|좋아요|공감|스크랩|공유|다운로드|다운|방문자?|접속자|구독자|팔로워"
     r"|팔로잉)"
     r"(?: ?횟?수)?|읽음|클릭수|(?:page ?)?views?|viewed|hits?|reads?|likes?|comments?|repl(?:y|ies)|shares"
-    r"|ratings|reviews|bewertungen|(?:people|others) (?:are )?(?:viewing|watching|like)(?: this)?"
+    r"|ratings|reviews|bewertungen"
     r"|retweets|upvotes|reactions|followers?|following|subscribers|download(?:s|ed)?|visit(?:or)?s"
     r"|(?:users?|guests?|members?) online|aufrufe|zugriffe|kommentare?|klicks|vues|lectures|commentaires?"
     r"|visitas|vistas|comentarios|comentários|visualizações|visualizzazioni|commenti|просмотр\w*"
@@ -34,18 +34,23 @@ _COUNTED = (
     r"|(?:浏览|瀏覽|阅读|点击|點閱|访问)"
     r"(?:[量数數率]|次[数數])?|评论数?|lượt xem|dilihat|(?:จำนวน)?(?:ผู้)?(?:เข้าชม|เปิดอ่าน|อ่าน)"
 )
-_FIGURE = r"\d+(?:[,.]\d{3})*(?:[,.]\d)?(?: ?[km만천万]\b)?"
+_FIGURE = r"\d+(?:[,.]\d{3})*(?:[,.]\d)?(?: ?(?:[km]\b|[만천万]))?"
 _NO_UNIT = (
-    rf"(?![\d,.:/~-]*\d|[^\W\d]| ?(?:[%$€원일월년시]|명|{MONTH}\b|(?:days?|hours?|weeks?|per|[ap]m)\b))"
+    rf"(?![\d,.:/~-]*\d|[^\W\d]| ?(?:[%$€원일월년시]|명|{MONTH}\b|(?:days?|hours?|weeks?|per|[ap]m)\b)"
+    r"| ?(?:이상|이하|미만|초과|달성|돌파|or (?:more|less|fewer)|以上)|(?: [^\W\d]+){4}(?! ?[\w:]))"
 )
 _LABELLED = re.compile(
-    rf"(?<![^\W\d])(?:{_COUNTED})[\s:：(\[]*{_FIGURE}(?:\s*(?:회|건|개|回|件|次|times|ครั้ง))?{_NO_UNIT}[)\]]?"
+    rf"(?<![^\W\d])(?!shares)(?:{_COUNTED}|besucher nr\.)[\s:：(\[]*{_FIGURE}"
+    rf"(?:\s*(?:회|건|개|回|件|次|times|ครั้ง))?{_NO_UNIT}[)\]]?"
+    r"|\d+ (?:people|others) (?:are )?(?:viewing|watching|like this)|\d[\d,]*\s*人目の(?:訪問者|お客様)"
+    rf"|^(?:(?:today|yesterday|total|오늘|어제|최대|전체)[\s:]*{_FIGURE}[\s/|·,]*){{2,4}}$"
     r"|\d+ (?:out )?of \d+ (?:people )?found this (?:\w+ )?helpful"
     rf"|(?:방문자|접속자|구독자|팔로워) ?수?[\s:]*{_FIGURE}\s*명(?= ?(?:$|[{_EDGE}|/)]))"
-    rf"|(?<![\w.,:/-])(?:{_FIGURE}|no|keine)\s*(?:[개명]의 ?|件の|[次回])?(?:{_COUNTED})"
+    rf"|(?<![\w.,:/-])(?:{_FIGURE}|no|keine)\s*(?:[개명]의 ?|件の|회 ?|[次回])?(?:{_COUNTED})"
     rf"(?= ?(?:$|[{_EDGE}|·•,)\]/]|\d))(?![\s:]*{_FIGURE}\s*$)"
 )
 _LABEL = re.compile(rf"\W*(?:(?:total|today|총|전체|누적|오늘|어제) ?)?(?:{_COUNTED})\W*")
+_AMBIGUOUS = re.compile(r"추천|공유|shares|reviews|ratings")
 _NAMED = re.compile(
     r"\b(?:hits?|(?:view|read|hit|like|comment|reply|cmt|share|follow(?:er)?|vote|down(?:load)?"
     r"|visit(?:or)?)s?"
@@ -110,7 +115,7 @@ class Steady:
         for piece, text in zip(self.source.pieces, self.texts, strict=True):
             if kept and not kept[-1].text and "|" in piece.gap:
                 kept.pop()
-            kept.append(piece._replace(text=text.replace(AGE, "")))
+            kept.append(piece._replace(text=piece.text if self.texts == [AGE] else text.replace(AGE, "")))
         return Object(self.source.page, kept, self.references)
 
 
@@ -143,7 +148,7 @@ def only_counted(old: LexborNode, new: LexborNode, columns: labels.Columns) -> b
     for was, now in zip(before, after, strict=True):
         if (a := was.text()) != (b := now.text()):
             numbers = NUMBER.fullmatch(a.strip()) and NUMBER.fullmatch(b.strip())
-            if not (numbers and _LABEL.fullmatch(columns.head(now))):
+            if not (numbers and _heads_counter(columns.head(now), now)):
                 return False
     return True
 
@@ -173,12 +178,17 @@ def _judge(steady: Steady, n: int, columns: labels.Columns) -> str:
             return "a badge"
         return "a pin" if _PIN.fullmatch(text) and beside_link and n <= 1 < len(pieces) else ""
     head = columns.head(piece.node)
-    if _LABEL.fullmatch(head or steady.label.words.lower()):
+    if _heads_counter(head, piece.node) if head else _LABEL.fullmatch(steady.label.words.lower()):
         return COUNTER
     if n == 0 and _ROW_NUMBER.fullmatch(head) and len(pieces) > 1:
         return "a row number"
     own_cell = "|" in piece.gap and not piece.linked
     return COUNTER if not (head and own_cell) and _is_named_counter(piece) else ""
+
+
+def _heads_counter(head: str, node: LexborNode) -> bool:
+    """Some heads count readers only in a list of posts: elsewhere, 추천 is how many may be nominated."""
+    return bool(_LABEL.fullmatch(head)) and (not _AMBIGUOUS.search(head) or labels.in_post_item(node))
 
 
 def _is_time(node: LexborNode) -> bool:

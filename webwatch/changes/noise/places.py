@@ -21,6 +21,7 @@ from webwatch.changes.noise.roles import (
     ROTATING,
     SIDEBAR,
     Role,
+    headed,
     is_linked,
     is_pictorial,
     nominated,
@@ -49,6 +50,7 @@ _FIGURES = re.compile(r"\d\d\D+\d")
 _FRONT = re.compile(r"\w+://[^/]*/?(?:(?:\w+/)?(?:index|main|home|default)(?:\.\w+)?)?")
 _ALERT = re.compile(r"\b(?:alerts?|notices?|announce\w*|emergency)\b")
 _CONTENT = "main, [role=main], #content, #contents, #main-content, [itemprop=articleBody]"
+_OFFERS = "a, img, iframe, ins, script, video, [onclick]"
 _SECTIONS = frozenset(("main", "article", "section", "li", "blockquote", "figure", "a"))
 
 
@@ -61,7 +63,7 @@ class Places:
 
     def __init__(self, page: Page, tops: list[LexborNode] | None = None, *, around: bool = True) -> None:
         self.page, self.around = page, around
-        self.selected = scope.matches(page, scope.selectors(page))
+        self.selected = scope.matches(page, page.site.select)
         self.tops = scope.roots(page) if tops is None else tops
         self._edges: dict[int, tuple[Role, ...]] = dict.fromkeys(scope.ids(self.tops + self.selected), ())
         self._roles = dict(self._edges)
@@ -166,9 +168,11 @@ class Places:
             return False
         if role is RELATED and not (self.is_beside_article(box) or not self.around):
             return False
+        if role is ADVERTISEMENT and not box.css_first(_OFFERS) and role not in headed(heading or plain(box)):
+            return False  # `ad` may stand for admission
         if role not in FRAME:
             return own < 200 or (2 * own < self.size and not _NOTICES.search(heading))
-        if role in (HEADER, FOOTER) and any(above.tag in _SECTIONS for above in scope.lineage(box.parent)):
+        if role in (HEADER, FOOTER) and _is_in_text(box):
             return False
         if role is SIDEBAR:
             return 2 * own < self.size and not self._is_front and not _NOTICES.search(heading)
@@ -184,6 +188,18 @@ class Places:
 def size(node: LexborNode) -> int:
     """The characters that an element shows."""
     return len(node.text(strip=True)) - sum(len(code.text(strip=True)) for code in node.css("script, style"))
+
+
+def _is_in_text(box: LexborNode) -> bool:
+    """Whether a header or footer is a section's or stands among paragraphs, and so is not the site's."""
+    around = list(scope.lineage(box.parent))
+    among = (
+        box.tag in ("header", "footer")
+        and bool(around)
+        and around[0].tag != "body"
+        and any(n.tag == "p" for n in around[0].iter())
+    )
+    return among or any(above.tag in _SECTIONS for above in around)
 
 
 def _dates(box: LexborNode) -> int:

@@ -75,6 +75,10 @@ _DOCUMENT = re.compile(r"\.(?:pdf|hwpx?|docx?|xlsx?)\b", re.IGNORECASE)
 _READING = re.compile(rf"^\W*(?:\w+\W+)?(?:{DATE}|\d\d?:\d\d)|\d ?[°℃℉]|[-+▲▼] ?[\d.,]+ ?%|[▲▼]")
 _PART = r"(?!.*\b(?:card|modal|panel|entry|post|article|table|box|section|content|item|list|row|bbs|view)\b)"
 _STORIES = r"(?:posts?|articles?|stor(?:y|ies)|news|products?|videos?|contents?|reads?|items?|entries)"
+_SUGGESTED = (
+    r"you (?:may|might) (?:also )?(?:like|enjoy).{0,9}|recommended for you"
+    r"|(?:das könnte sie )?auch interess\w+|.{0,9}함께 ?(?:본|볼|보면).{0,12}"
+)
 MENU = Role(
     "the site's menu",
     r"\b(?:[glst]nb|(?:main|sub|top|site|mega|all)?(?:nav|menu)|navi|navbar|navigation|breadcrumbs?"
@@ -125,9 +129,8 @@ RELATED = Role(
     "teasers beside an article",
     rf"\b(?:recirc\w*|yarpp|(?:related|recommend\w*|similar|more|best|hot) ?{_STORIES}"
     rf"|{_STORIES} (?:related|recommend\w*)|(?:prev|next) (?:next|post|article))\b|^related$",
-    rf"(?:related|recommended|similar|more) {_STORIES}|you (?:may|might) (?:also )?(?:like|enjoy).{{0,9}}"
-    r"|recommended(?: for you)?|read (?:next|also)|(?:das könnte sie )?auch interess\w+|mehr zum thema"
-    r"|lesen sie auch|[àa] lire aussi|.{0,9}함께 ?(?:본|볼).{0,12}"
+    rf"(?:related|recommended|similar|more) {_STORIES}|{_SUGGESTED}|recommended|read (?:next|also)"
+    r"|mehr zum thema|lesen sie auch|[àa] lire aussi|이 ?시[각간] ?주요 ?뉴스"
     r"|(?:추천|관련) ?(?:기사|뉴스|글|콘텐츠|상품)"
     r"|(?:関連|おすすめ)の?記事|(?:相关|推荐)(?:文章|阅读|新闻)",
     _anything,
@@ -145,6 +148,7 @@ ROLES = (
     ADVERTISEMENT,
     POPULAR,
     RELATED,
+    Role("suggestions for the reader", "", _SUGGESTED, _teaser, 5000, "a[href]", 3),
     Role(
         "the weather",
         r"\b(?:weather|wetter|meteo|tenki)\b",
@@ -202,13 +206,13 @@ _LANDMARKS = {
     "nav": MENU, "navigation": MENU, "menubar": MENU, "header": HEADER, "banner": HEADER,
     "footer": FOOTER, "contentinfo": FOOTER, "aside": SIDEBAR, "complementary": SIDEBAR,
 }  # fmt: skip
-_NAMES = [(role, re.compile(role.names, re.MULTILINE)) for role in ROLES]
+_NAMES = [(role, re.compile(role.names, re.MULTILINE)) for role in ROLES if role.names]
 _HEADINGS = [(role, re.compile(rf"\W*(?:{role.headings})\W*")) for role in ROLES if role.headings]
 
 
 def nominated(box: LexborNode, heading: str) -> tuple[Role, ...]:
     landmark = _LANDMARKS.get(box.attrs.get("role") or box.tag or "")
-    roles = _named(names(box)) + (_headed(heading) if heading else ())
+    roles = _named(names(box)) + (headed(heading) if heading else ())
     return (*roles, landmark) if landmark else roles
 
 
@@ -219,5 +223,5 @@ def _named(names: str) -> tuple[Role, ...]:
 
 
 @lru_cache(maxsize=5000)
-def _headed(heading: str) -> tuple[Role, ...]:
+def headed(heading: str) -> tuple[Role, ...]:
     return tuple(role for role, pattern in _HEADINGS if pattern.fullmatch(heading))

@@ -45,7 +45,7 @@ _STAMPED = re.compile(
 _POSTED = re.compile(r"(?:\W|posted|published|added|updated|on|am|등록일?|작성일?|입력|by .*)*")
 _COUNTDOWN = re.compile(
     r"\bd ?[-+] ?(?:\d+|day)\b|오늘 ?마감|내일 ?마감"
-    r"|(?:\d+ ?(?:일|시간|분|초) ?)+(?:남음|남았\w+|후 ?(?:마감|종료))"
+    r"|(?:\d+ ?(?:일|시간|분|초) ?|\d+:\d\d:\d\d ?)+(?:남음|남았\w+|후 ?(?:마감|종료))"
     r"|(?:마감|종료)(?:까지)? ?(?:\d+ ?(?:일|시간|분|초) ?)+전?$|(?:あと|残り|还剩|剩余) ?\d+ ?(?:日|天|時間)"
     r"|(?:\d+ ?(?:d|h|m|s|days?|hours?|hrs?|min\w*|sec\w*)\b,? ?)+(?:left|remaining|to go)"
     r"|\b(?:(?:ends?|closes|closing|starts?|expires) in|noch|dans|quedan) (?:\d+ ?"
@@ -81,6 +81,7 @@ def aged(hunk: Hunk) -> str:
 def _left(countdown: str) -> int:
     """In seconds."""
     total = 86400 * countdown.startswith("내일")
+    countdown = re.sub(r"(\d+):(\d\d):(\d\d)", r"\1h \2m \3s ", countdown)
     for number, unit in re.findall(r"(\d{1,9}) ?(st|\w?)", countdown):
         seconds = next((seconds for letters, seconds in _SECONDS if unit[:1] in letters), 1)
         total += int(number) * (3600 if unit == "st" else seconds)

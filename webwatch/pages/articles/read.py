@@ -109,7 +109,7 @@ class Reader:
         return self._size(self._story) > 3 * _STORY and self._story[0] > body[-1]
 
     def _bounded(self, body: list[int]) -> list[int]:
-        """The site's selectors prevail, unless its `select` was meant for the list and misses the post."""
+        """The site's selectors prevail, unless its `select` misses the body of a post."""
         if chosen := self.layout.lines_of(self.chosen):
             return chosen
         selected = self.layout.lines_of(self.selected)

@@ -5,9 +5,12 @@ import re
 from w3lib.encoding import html_to_unicode
 
 from webwatch.pages.markup import Unreadable
+from webwatch.pages.text import lines_of
 
 MAX_BYTES = 64 * 2**20
 MAX_CHARACTERS = 2_000_000
+PICTURE = "\ufffc"
+"""Opens a line that stands for a picture, and gives its checksum."""
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 _SAMPLE = 4096
 _KOREAN = "http://file.kr/"
@@ -22,7 +25,12 @@ def is_document(body: bytes) -> bool:
 
 
 def extract(body: bytes, name: str = "", type: str = "") -> str:
-    """A file's text, or its first `MAX_CHARACTERS`. Raises `Unreadable` with the reason. Safe in threads.
+    """A file's text. Raises `Unreadable` with the reason. Safe in threads."""
+    return "\n".join(line for line in read_lines(body, name, type) if not line.startswith(PICTURE))
+
+
+def read_lines(body: bytes, name: str = "", type: str = "") -> list[str]:
+    """A file's paragraphs, then its pictures.
 
     The content tells the format. The name and the media type serve only to explain a refusal.
     """
@@ -42,5 +50,6 @@ def extract(body: bytes, name: str = "", type: str = "") -> str:
                 if known
                 else f"text is not read from {kind} files"
             )
-    lines = (" ".join(line.split()) for line in text[:MAX_CHARACTERS].replace("\0", "").splitlines())
-    return "\n".join(filter(None, lines))
+    if len(text) > MAX_CHARACTERS:
+        raise Unreadable(f"its text is longer than the limit of {MAX_CHARACTERS:,} characters")
+    return lines_of(text.replace("\0", ""))

@@ -97,8 +97,7 @@ def serve() -> None:
         seconds, size = _REQUEST.unpack(head)
         faulthandler.dump_traceback_later(seconds, exit=True)
         try:
-            text = parse(requests.read(size))
-            failed, text = (False, text) if text.strip() else (True, "it holds no text: it may be a scan")
+            failed, text = False, parse(requests.read(size))
         except Unreadable as error:
             failed, text = True, str(error)
         except MemoryError:
@@ -106,7 +105,7 @@ def serve() -> None:
         except Exception as error:  # the parsers raise all kinds on damaged files
             failed, text = True, f"it is damaged: {str(error)[:200] or type(error).__name__}"
         faulthandler.cancel_dump_traceback_later()
-        data = text[:MAX_CHARACTERS].encode(errors="replace")
+        data = text[: MAX_CHARACTERS + 1].encode(errors="replace")
         answers.writelines([_ANSWER.pack(failed, len(data)), data])
         answers.flush()
 

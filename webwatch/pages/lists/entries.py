@@ -63,8 +63,8 @@ def read_entry(
         entry.line, entry.title = line, whole_title(line, lines, link)
     others = [line for line in lines if line is not entry.line]
     others += [replace(line, cell=-1) for extra in rest for line in read_lines(extra, None)]
-    if entry.line and entry.line.text.startswith(entry.title + " "):
-        others.append(replace(entry.line, text=entry.line.text[len(entry.title) + 1 :]))
+    if entry.line and entry.line.text != entry.title and entry.line.text.startswith(entry.title):
+        others.append(replace(entry.line, text=entry.line.text[len(entry.title) :].lstrip()))
     entry.dated, entry.published = posting_date(markup, node, entry.title, others, heads)
     for line in others:
         bracketed = entry.line and line.cell == entry.line.cell and re.fullmatch(r"\[\D{1,15}\]", line.text)

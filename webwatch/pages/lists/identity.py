@@ -7,7 +7,9 @@ its title and date. The choice of fields is remembered, so that it does not depe
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import pairwise
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -60,6 +62,38 @@ def keys(rows: list[Row], known: frozenset[str]) -> tuple[list[str], frozenset[s
     names = {kind: _names(group, remembered[kind]) for kind, group in groups.items()}
     learnt = {kind + name for kind, chosen in names.items() for name in chosen}
     return [post.key(names[kind]) for kind, post in zip(kinds, posts, strict=True)], known | learnt
+
+
+def retitled(before: Mapping[str, Row], after: Mapping[str, Row]) -> dict[str, str]:
+    """The old name of each row with no id that was retitled. Both map names to rows, in the page's order.
+
+    It took the place of the one row that went from there, with the same date and nearly the same title.
+    """
+    gone, found = _gaps(before, after), {}
+    for place, names in _gaps(after, before).items() if before.keys() & after.keys() else ():
+        if len(gone.get(place, ())) == 1:
+            old = gone[place][0]
+            likeness, name = max((_likeness(before[old], after[name]), name) for name in names)
+            if likeness >= 0.6:
+                found[name] = old
+    return found
+
+
+def _gaps(rows: Mapping[str, Row], others: Mapping[str, Row]) -> dict[str, list[str]]:
+    """The rows that the others lack, by the shared row that follows them."""
+    gaps, below = defaultdict(list), ""
+    for name in reversed(list(rows)):
+        if name in others:
+            below = name
+        else:
+            gaps[below].append(name)
+    return gaps
+
+
+def _likeness(old: Row, new: Row) -> float:
+    if (old.link, old.token, (old.published or "")[:10]) != (new.link, new.token, (new.published or "")[:10]):
+        return 0
+    return SequenceMatcher(None, old.title[:200], new.title[:200]).ratio()
 
 
 def _post(row: Row) -> _Post:

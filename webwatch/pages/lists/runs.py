@@ -109,6 +109,9 @@ def _in_column(row: Branch, column: int | None) -> list[Click]:
 
 
 def is_head(node: LexborNode) -> bool:
+    """Column heads may be links that sort the list."""
+    if node.tag == "th" and node.parent:
+        node = node.parent
     return node.tag == "thead" or (node.tag == "tr" and node.css_first("td") is None)
 
 

@@ -8,9 +8,10 @@ from urllib.parse import unquote, urlsplit
 from msgspec.structs import replace
 
 from webwatch.model.base import digest
-from webwatch.pages.documents import extract, is_document
+from webwatch.pages.documents import PICTURE, is_document, read_lines
 from webwatch.pages.markup import Markup, Unreadable
 from webwatch.pages.sources.rewritten import Rewritten
+from webwatch.pages.text import lines_of
 
 MAX_GUNZIPPED = 64 * 2**20
 _ROOT = re.compile(
@@ -42,7 +43,7 @@ def rewrite(markup: Markup) -> Rewritten | None:
         return rewritten
     if labelled_html or root not in ("", "svg") or (not source.type and "</" in head):
         return None
-    return _file(source.body, name) if "\0" in head else Rewritten(name, _lines(markup.html))
+    return _file(source.body, name) if "\0" in head else Rewritten(name, lines_of(markup.html))
 
 
 def _xml(markup: Markup, root: str) -> Rewritten:
@@ -71,10 +72,13 @@ def _json(markup: Markup) -> Rewritten | None:
 def _file(body: bytes, name: str) -> Rewritten:
     """A document's text. A file that has none to give is known by its bytes."""
     try:
-        lines = _lines(extract(body, name))
-    except Unreadable:
-        lines = []
-    return Rewritten(name, lines or [f"A file of {len(body):,} bytes with the digest {digest(body)}"])
+        lines, reason = read_lines(body, name), "it is blank"
+    except Unreadable as error:
+        lines, reason = [], str(error)
+    text = [line for line in lines if not line.startswith(PICTURE)]
+    pictures = [line[1:] for line in lines if line.startswith(PICTURE)]
+    known = f"A file of {len(body):,} bytes with the digest {digest(body)}: {reason}"
+    return Rewritten(name, text or [known], pictures=pictures)
 
 
 def _gunzip(body: bytes) -> bytes:
@@ -88,7 +92,3 @@ def _gunzip(body: bytes) -> bytes:
     if not inflater.eof:
         raise Unreadable("the gzip file is cut off")
     return data
-
-
-def _lines(text: str) -> list[str]:
-    return [" ".join(words) for line in text.splitlines() if (words := line.split())]

@@ -19,9 +19,12 @@ class Rewritten:
     next: Link | None = None
     parts: list[str] = field(default_factory=list)
     """The addresses of the sitemaps that an index names."""
+    pictures: list[str] = field(default_factory=list)
+    """A checksum of each picture in a document."""
 
     def html(self) -> str:
         paragraphs = "".join(f"<p>{escape(line)}</p>" for line in self.lines)
+        paragraphs += "".join(f'<p><img src="data:{escape(picture)}"></p>' for picture in self.pictures)
         items = "".join(map(_item, self.rows or []))
         return f"<!doctype html><title>{escape(self.title)}</title><main>{paragraphs}<ul>{items}</ul></main>"
 

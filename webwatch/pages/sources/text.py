@@ -3,6 +3,8 @@
 import re
 from html import unescape
 
+from webwatch.pages.text import lines_of
+
 _SILENT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.IGNORECASE | re.DOTALL)
 _BREAK = re.compile(r"</?(?:p|div|br|li|tr|td|th|h\d|blockquote|pre)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
@@ -13,7 +15,7 @@ _FORMATTING = re.compile(r"</?(?:a|b|br|em|font|i|img|p|span|strong|u)\b[^<>]*>"
 def body_text(value: str) -> str:
     """One line for each block."""
     text = unescape(_TAG.sub("", _BREAK.sub("\n", _SILENT.sub("", value))))
-    return "\n".join(" ".join(words) for line in text.splitlines() if (words := line.split()))
+    return "\n".join(lines_of(text))
 
 
 def title_text(value: str) -> str:

@@ -102,7 +102,7 @@ class _Reader:
         self.pieces: list[Piece] = []
         self.references: list[Reference] = []
         self.gap = ""
-        self.links = 0
+        self.links = self.strikes = 0
         self.in_record = False
 
     def read(self, root: LexborNode) -> None:
@@ -127,7 +127,7 @@ class _Reader:
         self.end_block()
 
     def enter(self, node: LexborNode, tag: str) -> str:
-        """Returns what ends where the element does: a record, a block, a link or nothing."""
+        """Returns what ends where the element does: a record, a block, a link, a strike or nothing."""
         if tag in BLOCKS or tag == "dt":
             self.end_block()
             if is_record(node):
@@ -145,13 +145,20 @@ class _Reader:
             return "link"
         if tag in _MEDIA:
             self.add_reference("image", _source(node), node)
-        elif not self.gap and "class" in node.attrs:
+            return ""
+        attributes = node.attrs
+        if not self.gap and "class" in attributes:
             self.gap = " "
+        if tag in ("s", "del", "strike") or "line-through" in attributes.sget("style"):
+            self.strikes += 1
+            return "strike"
         return ""
 
     def leave(self, ending: str) -> None:
         if ending == "link":
             self.links -= 1
+        elif ending == "strike":
+            self.strikes -= 1
         elif ending:
             self.in_record &= ending != "record"
             self.end_block()
@@ -169,6 +176,7 @@ class _Reader:
 
     def add_piece(self, raw: str, parent: LexborNode) -> None:
         if text := clean(raw):
+            text = f"~~{text}~~" if self.strikes else text
             self.pieces.append(Piece(text, self.gap or " " * raw[0].isspace(), parent, self.links > 0))
             self.gap = " " * raw[-1].isspace()
 

@@ -40,11 +40,6 @@ def matches(page: Page, wanted: tuple[str, ...]) -> list[LexborNode]:
     return list({node.mem_id: node for node in found}.values())
 
 
-def selectors(page: Page) -> tuple[str, ...]:
-    """`select` is written for the pages of a site, and says nothing of the posts that they list."""
-    return () if page.hint else page.site.select
-
-
 def ignored(page: Page) -> set[int]:
     return ids(matches(page, page.site.ignore))
 
@@ -52,6 +47,6 @@ def ignored(page: Page) -> set[int]:
 def roots(page: Page) -> list[LexborNode]:
     """The outermost watched elements."""
     whole = page.dom.body or page.dom.root
-    chosen = matches(page, selectors(page)) if selectors(page) else [whole] if whole else []
+    chosen = matches(page, page.site.select) if page.site.select else [whole] if whole else []
     outer, left_out = ids(chosen), ignored(page)
     return [node for node in chosen if not within(node.parent, outer) and not within(node, left_out)]

@@ -1,0 +1,55 @@
+"""An item that moves to under another heading, as a name does from "waiting" to "admitted"."""
+
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from webwatch.changes.noise.labels import MAX_LABEL, neighbour
+from webwatch.pages.tree.leaves import Object, clean
+from webwatch.pages.tree.scope import lineage
+
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+MAX_MOVES = 50
+"""Moves that are looked into. Each costs a search of both pages."""
+
+
+class Sections:
+    """The heading over each list and table of a pair of versions, each read once."""
+
+    def __init__(self) -> None:
+        self._headings: dict[int, str] = {}
+        self._moves = 0
+
+    def moved(self, old: Object, new: Object) -> tuple[str, str] | None:
+        """The headings that an item left and came under. Links are left out, since teasers move all day."""
+        if (
+            new.references
+            or not (now := self._heading(new.node))
+            or (was := self._heading(old.node)) in ("", now)
+        ):
+            return None
+        self._moves += 1
+        if self._moves > MAX_MOVES:
+            return None
+        item = max((piece.text for piece in new.pieces), key=len)
+        texts = (clean(body.text()) for leaf in (old, new) if (body := leaf.page.dom.body))
+        return (
+            (was, now)
+            if all(text.count(item) == 1 and was in text and now in text for text in texts)
+            else None
+        )
+
+    def _heading(self, node: LexborNode) -> str:
+        holder = next((each for each in islice(lineage(node), 6) if each.tag in ("ul", "ol", "table")), None)
+        if holder is None:
+            return ""
+        if holder.mem_id not in self._headings:
+            self._headings[holder.mem_id] = _heading_over(holder)
+        return self._headings[holder.mem_id]
+
+
+def _heading_over(holder: LexborNode) -> str:
+    before = next(filter(None, (neighbour(box, "prev") for box in islice(lineage(holder), 3))), None)
+    if before is None or before.tag not in _HEADINGS or before.css_first("a"):
+        return ""
+    return clean(before.text())[:MAX_LABEL]
