@@ -283,3 +283,40 @@ def test_the_lines_that_come_and_go_with_a_row_are_no_edits(row):
     )
     found = between(before, after)
     assert (found.quiet, told(found), len(page(after).listing.rows)) == (False, [], 6)
+
+
+def test_a_paragraph_in_a_box_named_after_paging_is_reported():
+    extra = '<div class="body pagination-first"><p>안내</p>{}</div>'
+    before, after = (
+        board([3, 2, 1], extra=extra.format(more)) for more in ("", "<p>정정: 1월 20일 마감</p>")
+    )
+    assert told(between(before, after)) == [("", "정정: 1월 20일 마감")]
+
+
+def test_a_script_link_that_carries_its_row_s_place_is_no_edit():
+    def scripted(ids):
+        calls = (f"javascript:go('{place}','{9000 + id}')" for place, id in enumerate(ids))
+        return re.sub(r"view\.do\?id=\d+", lambda _: next(calls), board(ids))
+
+    assert not told(between(scripted([4, 3, 2, 1]), scripted([5, 4, 3, 2])))
+
+
+def listed(top):
+    items = (
+        f'<li><a href="/view?id={n}">{title(n)}</a> <span>2026-02-{n}</span></li>'
+        for n in range(top, top - 4, -1)
+    )
+    return f"<ul>{''.join(items)}</ul>"
+
+
+def test_dated_rows_headed_advertisements_are_notices():
+    box = "<div><h2>Advertisements</h2>{}</div>"
+    found = between(box.format(listed(20)), box.format(listed(21)))
+    assert (found.quiet, found.muted_rows, told(found)) == (False, set(), [])
+
+
+def test_the_rows_around_a_long_article_are_teasers():
+    head = f'<meta property="og:type" content="article"><title>{title(1)}</title>'
+    story = f"{head}<article><h1>{title(1)}</h1><p>입력 2026-02-01</p><div>{PROSE * 4}</div></article>"
+    found = between(*(f"{story}<footer>끝</footer><div>{listed(top)}</div>" for top in (20, 24)))
+    assert (found.muted_rows, told(found)) == ({0, 1, 2, 3}, [])

@@ -343,3 +343,12 @@ def test_a_post_with_a_bare_date_and_neighbours_is_a_post_above_its_list():
 def test_select_says_nothing_of_a_post_that_a_list_led_to():
     page = post("k2web", site=Site(select=(".artclView p:last-child",)), hint=TITLE)
     assert page.article.text.splitlines() == LONG
+
+
+def test_a_closed_tab_and_a_file_named_without_its_type_belong_to_the_post():
+    article = read(
+        f"<h3>{TITLE}</h3><p>작성일 令和8年2月26日</p><div class=tab1><p>{LONG[0]}</p></div>"
+        '<div class=tab2 style="display:none"><p>업력 3년 이내 기업</p></div><p>첨부파일 <a href="/d?f=1">공고문</a>'
+    ).article
+    assert "업력 3년 이내 기업" in article.text
+    assert (article.published, [file.name for file in article.attachments]) == ("2026-02-26", ["공고문"])

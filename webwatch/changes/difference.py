@@ -101,6 +101,9 @@ class Judge:
             self.log.note(masks.COUNTER, was, now)
         return True
 
+    def mute(self, reason: str, delta: Delta) -> None:
+        self.log.add(reason, *(side.source if side else None for side in (delta.before, delta.after)))
+
     def difference(self, before: list[Object], after: list[Object]) -> Difference:
         gone, came = self._outside_noise(before, after)
         order = {id(steady): n for n, steady in enumerate(came + gone)}

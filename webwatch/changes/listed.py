@@ -11,12 +11,15 @@ from webwatch.changes.difference import Delta, Difference, Judge
 from webwatch.changes.noise import labels, times
 from webwatch.changes.noise.masks import Steady
 from webwatch.changes.noise.places import Places
+from webwatch.changes.noise.roles import RELATED
 from webwatch.changes.noise.words import DATED, MONEY, names, spelt_out
+from webwatch.changes.story import Story
 from webwatch.model.changes import Edit
 from webwatch.model.reading import Row
 from webwatch.pages.lists.identity import keys, retitled
 from webwatch.pages.page import Page
 from webwatch.pages.tree import scope
+from webwatch.pages.tree.leaves import Reference
 from webwatch.pages.tree.reader import objects_in
 
 _TALLY = re.compile(
@@ -26,6 +29,10 @@ _TALLY = re.compile(
     r"|treffer)\b"
 )
 _PAGER = re.compile(r"\bpag(?:er|ing|inat\w+|e ?(?:nav\w*|num\w*|links?|wrap|list))\b")
+_PAGING = re.compile(
+    rf"{_TALLY.pattern}|처음|이전|다음|마지막|끝|맨|목록|열린|이동|더 ?보기|으?로|[前次]へ|[上下]一页"
+    r"|\b(?:first|prev(?:ious)?|next|last|older|newer|more|current|go|weiter|zurück)\b"
+)
 _NOTHING = re.compile(r"없습니다|없음|\b(?:no|keine|aucun\w*)\b|nothing|ありません|暂无")
 
 
@@ -42,6 +49,8 @@ def sort_out(old: Page, new: Page, judge: Judge, same: set[int], found: Differen
     if not before and not after:
         return Sorted(found)
     muted = _muted(new, after, judge.new)
+    if story := Story.of(judge):
+        muted |= {n for n, node in enumerate(after) if story.is_beside(node)}
     pairs = _matched(old.listing.rows, new.listing.rows, _muted(old, before, judge.old), muted)
     ignored = scope.ignored(old) | scope.ignored(new)
     changed = (node for delta in found.real for side in delta.sides for node in side.source.nodes)
@@ -60,7 +69,14 @@ def sort_out(old: Page, new: Page, judge: Judge, same: set[int], found: Differen
     rest = judge.difference(objects_in(old, judge.old.tops, skip), objects_in(new, judge.new.tops, skip))
     turned = scope.ids(before + after) - kept
     outside = _outside(rest.real, turned | _continuations(before + after, turned))
-    rest.real = [delta for delta in outside if not _is_furniture(delta, old, new, bool(turned))]
+    rest.real = []
+    for delta in outside:
+        if _is_furniture(delta, old, new, bool(turned)):
+            judge.mute("a list's total or page numbers", delta)
+        elif story and all(map(story.is_teaser, delta.sides)):
+            judge.mute(RELATED.reason, delta)
+        else:
+            rest.real.append(delta)
     return Sorted(rest, row_edits, muted)
 
 
@@ -125,14 +141,9 @@ def _row_edits(deltas: list[Delta], old: Row, new: Row, *, redesigned: bool, mov
     edits = []
     for delta in deltas:
         if delta.before and delta.after and delta.references:
-            own = {old.url, new.url}
             was, now = (
-                [
-                    r
-                    for r in references
-                    if side.source.page.resolve(r.address) not in own and not (moved and r.kind == "image")
-                ]
-                for side, references in zip((delta.before, delta.after), delta.references, strict=True)
+                [r for r in references if not (moved if r.kind == "image" else _opens(row, r, side))]
+                for row, side, references in zip((old, new), delta.sides, delta.references, strict=True)
             )
             if not (was or now) and delta.before.content == delta.after.content:
                 continue  # the same post under another address
@@ -144,6 +155,13 @@ def _row_edits(deltas: list[Delta], old: Row, new: Row, *, redesigned: bool, mov
     if reworded and deltas and not edits:
         return [Edit(old.title, new.title)]
     return list(dict.fromkeys(edits))
+
+
+def _opens(row: Row, link: Reference, holder: Steady) -> bool:
+    """Whether it is the row's link to its post. A script's call may also carry the row's place."""
+    if link.address.startswith("javascript:"):
+        return row.title[:10] in link.name
+    return link.url(holder.source.page) == row.url
 
 
 def _continuations(nodes: list[LexborNode], turned: set[int]) -> set[int]:
@@ -182,7 +200,8 @@ def _is_furniture(delta: Delta, old: Page, new: Page, turned: bool) -> bool:
     text, node = sides[-1].source.text.lower(), sides[-1].source.node
     if len(text) > 120:
         return False
-    if any(_PAGER.search(spelt_out(names(above))) for above in islice(scope.lineage(node), 4)):
+    paging = not any(re.search(r"[^\W\d]", _PAGING.sub("", side.source.text.lower())) for side in sides)
+    if paging and any(_PAGER.search(spelt_out(names(above))) for above in islice(scope.lineage(node), 4)):
         return True
     if len(sides) == 1 and node.tag == "th" and (old.listing.is_board or new.listing.is_board):
         return True

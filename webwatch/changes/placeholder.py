@@ -45,7 +45,7 @@ _KINDS = {
 }
 _SAYINGS = {kind: re.compile(pattern, re.MULTILINE) for kind, pattern in _KINDS.items()}
 _ALERT = re.compile(r"""\balert\(\s*(["'])(.{1,200}?)\1""")
-_SHELL = "the page is an empty shell that scripts fill: set render = true, or watch its data's address"
+SHELL = "the page is an empty shell that scripts fill: set render = true, or watch its data's address"
 
 
 class NotThePage(WebwatchError):
@@ -59,7 +59,7 @@ def vet(page: Page) -> None:
     if body is None or page.rewritten:
         return
     if not page.site.render and page.is_shell:
-        raise NotThePage(_blank(page) if size(body) == 0 else _SHELL)
+        raise NotThePage(_blank(page) if size(body) == 0 else SHELL)
     if page.site.select or page.site.ignore or size(body) > MAX_PLACEHOLDER:
         return
     if not (leaves := objects(page)):
@@ -91,7 +91,7 @@ def vet_loss(old: Page, new: Page, gone: list[Object], came: list[Object]) -> bo
     if 10 * after < before and 2 * gained > after:
         raise NotThePage(_quoted("almost empty, with nothing of the page left", came))
     if not new.site.render and new.is_shell:
-        raise NotThePage(_SHELL)
+        raise NotThePage(SHELL)
     return True
 
 
@@ -149,7 +149,7 @@ def _blank(page: Page) -> str:
     if alert := _ALERT.search(page.html):
         return f"the response is only a script's alert: {clean(alert[2])!r}"
     if page.dom.css_first("script") and not page.site.render:
-        return _SHELL
+        return SHELL
     return "the response is blank"
 
 

@@ -22,6 +22,11 @@ _SECONDS = {
 }  # fmt: skip
 _DAYS_AGO = {"오늘": 0, "today": 0, "어제": 1, "yesterday": 1, "그제": 2, "그저께": 2}
 
+MAY_BE_DATED = re.compile(
+    r"\d(?:[-./:년월年月] ?\d| [-./] ?\d|\d{7}|(?:st|nd|rd|th)?,? [12]\d{3}"
+    r"|(?:st|nd|rd|th|\.)?[ -][A-Za-zä]{3,9}[.,]?[ -]\d\d| ?[가-힣]{1,2} ?전)| ago|어제|오늘|방금|[oOr]day\b"
+)
+"""A quick test that most texts with no date fail."""
 _DAY = re.compile(
     rf"""(?<![0-9A-Za-z])(?:
       (?P<y1>(?:19|20)\d\d)\ ?[-./년年]\ ?(?P<m1>\d\d?)\ ?[-./월月]\ ?(?P<d1>\d\d?)(?!\d)(?:\ ?[일日]|\.)?
@@ -36,6 +41,7 @@ _DAY = re.compile(
       | (?=\d\d?:\d\d|오[전후]\ ?\d\d?:)
       )
     | (?P<m5>{_MONTH})\.?\ (?P<d5>\d\d?)(?:st|nd|rd|th)?(?![\d:])(?:,?\ (?P<y5>(?:19|20)\d\d)(?!\d))?
+    | 令和(?P<reiwa>\d\d?)年(?P<m8>\d\d?)月(?P<d8>\d\d?)日
     | (?P<word>{"|".join(_DAYS_AGO)}|방금(?:\ ?전)?|just\ now)
     )""",
     re.VERBOSE | re.IGNORECASE,
@@ -135,6 +141,8 @@ def _day(found: re.Match[str], today: date) -> date:
     if found["by"]:
         day_first = found["by"] == "." or int(found["a"]) > 12
         parts["d"], parts["m"] = found.group("a", "b") if day_first else found.group("b", "a")
+    if found["reiwa"]:
+        parts["y"] = str(2018 + int(found["reiwa"]))
     month, day = _month(parts["m"]), int(parts["d"])
     if "y" not in parts:
         tomorrow = today + timedelta(1)

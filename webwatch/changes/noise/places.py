@@ -96,7 +96,7 @@ class Places:
 
     def is_beside_article(self, box: LexborNode) -> bool:
         """Whether the page is a story and the box no part of it. On a front, such boxes are the news."""
-        return self._story is not None and not self._is_front and not scope.within(self._story, {box.mem_id})
+        return self._story is not None and not self.is_front and not scope.within(self._story, {box.mem_id})
 
     def roles(self, node: LexborNode) -> tuple[Role, ...]:
         """Those of the element and of the boxes around it, up to what is watched."""
@@ -131,7 +131,7 @@ class Places:
         return sum(map(size, self.tops))
 
     @lazy
-    def _is_front(self) -> bool:
+    def is_front(self) -> bool:
         return bool(_FRONT.fullmatch(self.page.source.url))
 
     @lazy
@@ -170,19 +170,21 @@ class Places:
             return False
         if role is ADVERTISEMENT and not box.css_first(_OFFERS) and role not in headed(heading or plain(box)):
             return False  # `ad` may stand for admission
+        if role is ADVERTISEMENT and _dates(box) >= 3:
+            return False  # in some countries, notices of jobs and tenders are so called
         if role not in FRAME:
             return own < 200 or (2 * own < self.size and not _NOTICES.search(heading))
         if role in (HEADER, FOOTER) and _is_in_text(box):
             return False
         if role is SIDEBAR:
-            return 2 * own < self.size and not self._is_front and not _NOTICES.search(heading)
+            return not self.is_front and not _NOTICES.search(heading) and 2 * own < self.size
         if (
             box.css_first("th")
             or _dates(box) >= 3
             or (role is MENU and box.tag != "nav" and _has_titles(box, own))
         ):
             return False
-        return 2 * own < self.size or own < 200 or (own < 0.95 * self.size and _is_all_labels(box))
+        return own < 200 or 2 * own < self.size or (own < 0.95 * self.size and _is_all_labels(box))
 
 
 def size(node: LexborNode) -> int:

@@ -59,7 +59,7 @@ def _no_message(leaf: Object) -> bool:
     return is_linked(leaf) or (_brief(leaf) and _no_terms(leaf) and bool(_READING.search(leaf.text.lower())))
 
 
-def _teaser(leaf: Object) -> bool:
+def is_teaser(leaf: Object) -> bool:
     """It is a link to a page, or the rest of an item that has one."""
     if any(_DOCUMENT.search(reference.address) for reference in leaf.references):
         return False
@@ -84,7 +84,7 @@ MENU = Role(
     r"\b(?:[glst]nb|(?:main|sub|top|site|mega|all)?(?:nav|menu)|navi|navbar|navigation|breadcrumbs?"
     r"|offcanvas)\b",
     "",
-    _teaser,
+    is_teaser,
 )
 HEADER = Role(
     "the site's header",
@@ -99,7 +99,7 @@ FOOTER = Role(
     _no_terms,
 )
 SIDEBAR = Role(
-    "teasers in a sidebar", r"\b(?:side ?bar|aside|(?:right|left|side) ?rail|widget area)\b", "", _teaser
+    "teasers in a sidebar", r"\b(?:side ?bar|aside|(?:right|left|side) ?rail|widget area)\b", "", is_teaser
 )
 ADVERTISEMENT = Role(
     "an advertisement",
@@ -120,7 +120,7 @@ POPULAR = Role(
     r"|人気の?記事"
     r"|(?:실시간 ?|주간 ?|오늘의 ?)?(?:인기|랭킹) ?(?:기사|뉴스|글|게시[글물]|검색어|콘텐츠|상품)"
     r"|热门(?:文章|阅读|新闻)",
-    _teaser,
+    is_teaser,
     5000,
     "a[href]",
     3,
@@ -148,7 +148,7 @@ ROLES = (
     ADVERTISEMENT,
     POPULAR,
     RELATED,
-    Role("suggestions for the reader", "", _SUGGESTED, _teaser, 5000, "a[href]", 3),
+    Role("suggestions for the reader", "", _SUGGESTED, is_teaser, 5000, "a[href]", 3),
     Role(
         "the weather",
         r"\b(?:weather|wetter|meteo|tenki)\b",

@@ -42,7 +42,9 @@ def spelt_out(names: str) -> str:
     Names that describe a state or a topic (`has-sidebar`, `category-weather`) are left out.
     """
     return "\n".join(
-        " ".join(_PARTS.findall(name)).lower() for name in names.split() if not _MODIFIER.match(name)
+        " ".join(_PARTS.findall(name)).lower().partition(" with ")[0]
+        for name in names.split()
+        if not _MODIFIER.match(name)
     )
 
 

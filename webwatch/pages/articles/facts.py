@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 
 from webwatch.pages.articles import labels
 from webwatch.pages.articles.layout import Line
-from webwatch.pages.dates import find_dates
+from webwatch.pages.dates import MAY_BE_DATED, find_dates
 from webwatch.pages.markup import Markup
 
 _LONGEST = 100
-_MAYBE_DATE = re.compile(r"\d\d? ?[-./:년월] ?\d|(?:19|20)\d\d|\d ?(?:분|시간|일) ?전| ago")
 _WORDS = re.compile(r"[^\W\d]+")
 
 
@@ -95,7 +94,7 @@ def _states_facts(text: str) -> bool:
 
 def _date(text: str, markup: Markup, words: int = _LONGEST) -> str | None:
     """The first date of a text that is no period, if at most so many words stand beside it."""
-    if not _MAYBE_DATE.search(text):
+    if not MAY_BE_DATED.search(text):
         return None
     for found in find_dates(text, markup.now, markup.site.timezone)[:1]:
         if not found.period and len(_WORDS.findall(text[: found.start] + " " + text[found.end :])) <= words:

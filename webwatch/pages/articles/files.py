@@ -97,6 +97,8 @@ def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
         return name, False
     if _DOCUMENT_PATH.search(path):
         return said or unquote(path.rpartition("/")[2]), bool(said)
+    if said and href and node.prev and labels.FILES.fullmatch(text_of(node.prev)):
+        return said, True
     if listed and fetches and not labels.FILES.fullmatch(said) and (said or _DOWNLOAD.search(href)):
         return said or text or hints[1] or "file", bool(said)
     return None

@@ -31,6 +31,8 @@ _TAGS = {
 _ARIA = {"navigation", "contentinfo", "complementary", "banner", "dialog", "alertdialog", "search"}
 _STATE = re.compile(r"(?:has|no|with|is|tag|category|js-has)[-_]|.*(?:-(?:xs|sm|md|lg|xl)\b|overflow|:)")
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_TAB = re.compile(r"(?<![a-z])tab(?!le)|accordion", re.IGNORECASE)
+"""What is closed there is one click away."""
 _UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -44,7 +46,8 @@ def roles_of(tag: str, attributes: dict[str, str | None]) -> int:
     if attributes.get("role") in _ARIA:
         roles |= MENU
     if "hidden" in attributes or ((style := attributes.get("style")) and _UNSEEN.search(style)):
-        roles |= HIDDEN
+        names = " ".join(attributes.get(key) or "" for key in ("class", "id", "role"))
+        roles |= 0 if _TAB.search(names) else HIDDEN
     return roles
 
 

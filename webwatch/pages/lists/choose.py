@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
+from webwatch.pages.dates import MAY_BE_DATED
 from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.entries import read_entry
 from webwatch.pages.lists.fronts import holds_stories, lone_stories, strays
 from webwatch.pages.lists.heads import NO_HEADS, heads_above
 from webwatch.pages.lists.paging import page_numbers
-from webwatch.pages.lists.posted import MAY_BE_DATED
 from webwatch.pages.lists.proof import Candidate, Proof
 from webwatch.pages.lists.regions import Regions
 from webwatch.pages.lists.runs import is_promising, read_run

@@ -5,14 +5,11 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.dates import find_date, find_dates
+from webwatch.pages.dates import MAY_BE_DATED, find_date, find_dates
 from webwatch.pages.lists.heads import POSTED, Heads
 from webwatch.pages.lists.lines import Line
 from webwatch.pages.markup import Markup
 
-MAY_BE_DATED = re.compile(
-    r"\d(?:[-./:년월] ?\d|\d{7}|,? [12]\d{3}| [A-Z]\w+ \d| ?[가-힣]{1,2} ?전)| ago|어제|오늘|방금|[oOr]day\b"
-)
 _NOT_POSTED = re.compile(
     r"기간|마감|종료|기한|접수|신청|모집|개찰|행사|deadline|due\b|clos|until|period", re.I
 )
@@ -44,7 +41,8 @@ def _ranked(markup: Markup, lines: list[Line], heads: Heads) -> Iterator[tuple[i
     texts = ["", *(line.text for line in lines), ""]
     for line, before, after in zip(lines, texts, texts[2:], strict=False):
         text = line.text
-        if len(text) < 10 and (leaf := _CALENDAR_LEAF.fullmatch(f"{text} {after}")) and line.role == "date":
+        leaf = _CALENDAR_LEAF.fullmatch(f"{text} {after}") if len(text) < 10 else None
+        if leaf and (line.role == "date" or leaf["day"]):
             text = f"{leaf['month'] or leaf[3]}.{leaf['day'] or leaf[4]}"
         if len(text) > 80 or not MAY_BE_DATED.search(text):
             continue

@@ -9,7 +9,7 @@ from statistics import median_high
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.lists.clicks import HEADLINE, width
+from webwatch.pages.lists.clicks import HEADLINE, Click, width
 from webwatch.pages.lists.entries import Entry
 from webwatch.pages.lists.heads import Heads
 from webwatch.pages.lists.regions import Region
@@ -83,6 +83,7 @@ def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proo
         named = distinct and most(click.names_a_post for click in clicks)
         varied = distinct or len({entry.title for entry in entries}) * 2 > len(entries)
         alike = len({click.shape for click in clicks}) * 2 <= len(clicks) or most(c.is_story for c in clicks)
+        alike = alike or _share_a_folder(clicks)
         if (varied and alike and length >= 14) or (named and length >= 4 and not _are_comments(entries)):
             return Proof.DATES
     if len(entries) < 3 or region.aside or not (with_ids and distinct) or is_in_article(entries[0].node):
@@ -97,6 +98,11 @@ def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proo
 
 def most(facts: Iterable[bool]) -> bool:
     return sum(1 if fact else -1 for fact in facts) > 0
+
+
+def _share_a_folder(clicks: list[Click]) -> bool:
+    folders = {"" if "#" in click.href else click.href.rpartition("/")[0] for click in clicks}
+    return len(folders) == 1 and "" not in folders
 
 
 def _count_down(entries: list[Entry]) -> bool:

@@ -4,10 +4,10 @@ from collections import Counter
 
 from selectolax.lexbor import LexborNode
 
+from webwatch.pages.dates import MAY_BE_DATED
 from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import Heads, heads_above
-from webwatch.pages.lists.posted import MAY_BE_DATED
 from webwatch.pages.lists.proof import Candidate, most, prove
 from webwatch.pages.lists.regions import Region
 from webwatch.pages.lists.tree import Branch
