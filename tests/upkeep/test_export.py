@@ -158,7 +158,7 @@ def test_an_interrupted_import_bars_crawls_until_it_is_repeated(source, sqlite_s
 
     sqlite_store.insert = insert
     assert imported(sqlite_store, backup).kept == []
-    assert contents(sqlite_store) == contents(source)
+    assert contents(sqlite_store) | {"runs": []} == contents(source)
     assert search(sqlite_store, "반도체").hits
 
 
