@@ -29,6 +29,8 @@ def prose(seed, *links, extra=""):
 class Board:
     """A paged board whose posts can be added, edited, pinned and deleted. Its counters keep moving."""
 
+    newest_first = True
+
     def __init__(self, server, count=10, *, per_page=10, folder="/bbs", files=False):
         self.server, self.per_page, self.folder, self.files = server, per_page, folder, files
         self.posts, self.pinned, self.views = {}, [], 100
@@ -63,7 +65,7 @@ class Board:
     def _list(self, request):
         self.views += 7
         at = int(_field(request, "page") or 1)
-        shown = sorted(self.posts, reverse=True)[(at - 1) * self.per_page : at * self.per_page]
+        shown = sorted(self.posts, reverse=self.newest_first)[(at - 1) * self.per_page : at * self.per_page]
         rows = "".join([*(self._row(n, "공지") for n in self.pinned), *(self._row(n, n) for n in shown)])
         last = -(-len(self.posts) // self.per_page)
         pages = "".join(

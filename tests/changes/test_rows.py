@@ -1,6 +1,6 @@
 import random
 
-from webwatch.changes.rows import board_key, slid_in
+from webwatch.changes.rows import board_key, recognise, slid_in
 from webwatch.model.reading import Link, Row
 
 
@@ -40,3 +40,12 @@ def test_all_pages_of_a_list_have_one_key_and_other_lists_another():
     assert len({board_key(f"http://example.org/{target}") for target in same}) == 1
     others = ["list?bbs=3", "list?bbs=4", "list?page=notice", "list?page=jobs", "?page_id=7", "?page_id=8"]
     assert len({board_key(f"http://example.org/{target}") for target in others}) == len(others)
+
+
+def test_posts_are_recognised_when_their_addresses_are_positions():
+    def shown(titles):
+        return [Row(title=title, url=f"http://example.org/view?n={n}") for n, title in enumerate(titles)]
+
+    known = dict(zip("012", shown(["셋째", "둘째", "첫째"]), strict=True))
+    new, *others = recognise(shown(["넷째", "셋째", "둘째"]), list("012"), known, list("012"))
+    assert new not in known and others == ["0", "1"]

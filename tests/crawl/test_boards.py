@@ -1,12 +1,14 @@
 """Following boards to their posts and attachments."""
 
 import json
+from datetime import date
 
 import pytest
 
 from tests.server import Reply
 from tests.sites import Board, page, prose
 from webwatch.crawl.paging import MAX_LIST_PAGES
+from webwatch.model.base import Body
 
 
 def told(records):
@@ -239,3 +241,110 @@ def test_a_shell_is_diagnosed_and_render_reads_it(project, server):
     assert len(project.watch(url, render=True, depth=0)) == 11
     board.add()
     assert told(project.crawl()) == [("new", "11")]
+
+
+def test_a_burst_outlasts_a_second_page_that_fails_and_says_so_if_it_is_forbidden(project, servers):
+    flaky, forbidden = Board(servers(), 5, per_page=5), Board(servers(), 5, per_page=5)
+    forbidden.server.serve("/robots.txt", "User-agent: *\nDisallow: /*page=")
+    project.configure(sites={"flaky": {"url": flaky.url}, "forbidden": {"url": forbidden.url}})
+    project.crawl()
+    flaky.add(12)
+    forbidden.add(12)
+    flaky.server.serve("/bbs/list.do?page=2", Reply("", 404))
+    assert len(project.crawl()) == 10 and "may be missing" in project.health("forbidden").notes[0]
+    del flaky.server.pages["/bbs/list.do?page=2"]
+    assert told(project.crawl()) == sorted(("new", str(n)) for n in range(6, 13))
+
+
+def test_dates_out_of_order_do_not_announce_the_second_page(project, server):
+    board = Board(server, 30)
+    for n, post in board.posts.items():
+        post["date"] = date(2020, 1 + n * 7 % 12, 1)
+    project.watch(board.url)
+    board.add()
+    assert told(project.crawl(baselines=True)) == [("new", "31")]
+
+
+def test_a_board_that_runs_oldest_first_is_followed_at_its_end(project, server):
+    board = Board(server, 14, per_page=4)
+    board.newest_first = False
+    assert len(project.watch(board.url)) == 1 + 4 + 2
+    board.add(5)
+    assert told(project.crawl(baselines=True)) == [("new", str(n)) for n in range(15, 20)]
+    assert project.crawl() == []
+
+
+def test_a_number_that_is_used_again_is_a_new_post(project, server):
+    board = Board(server, 4)
+    project.watch(board.url, depth=0)
+    board.posts[4] = board.posts[4] | {"title": "새해 첫 입찰 안내", "date": date(2021, 1, 4)}
+    assert [(record["kind"], record["title"]) for record in project.crawl()] == [("new", "새해 첫 입찰 안내")]
+    board.add()
+    assert told(project.crawl()) == [("new", "5")]
+
+
+def test_the_first_post_of_an_empty_board_is_new(project, server):
+    board = Board(server, 0)
+    project.watch(board.url)
+    board.add()
+    assert told(project.crawl()) == [("new", "1")]
+
+
+def test_a_redirect_to_another_page_is_not_the_content(project, server):
+    board, front = Board(server, 8), Board(server, 0, folder="/front")
+    for n in range(6):
+        front.add(title=f"다른 게시판의 {n}번째 소식입니다")
+    project.watch(board.url)
+    listing = server.pages["/bbs/list.do"]
+    server.serve("/bbs/list.do", Reply("", 302, headers={"Location": front.url}))
+    assert project.crawl() == [] and "redirects" in project.health().error
+    server.serve("/bbs/list.do", listing)
+    server.serve("/bbs/view.do?id=3", Reply("", 302, headers={"Location": board.url}))
+    assert project.crawl("--mode", "full") == []
+    assert told(project.crawl()) == [("removed", "3")]
+
+
+def test_a_file_under_a_fresh_address_or_a_passing_error_is_no_change(project, server):
+    board = Board(server, 3, files=True)
+    view = server.pages["/bbs/view.do"]
+    server.serve("/bbs/view.do", lambda r: view(r).replace("download.do?", f"download.do?k={board.views}&"))
+    project.watch(board.url)
+    board.posts[1]["file"] = '{"error": "busy"}'
+    board.posts[2]["file"] = "새 내용"
+    assert told(project.crawl("--mode", "full")) == [("updated", "2")]
+
+
+def test_a_keyword_that_arrives_with_a_late_attachment_is_reported(project, server):
+    board = Board(server, 3, files=True)
+    project.watch(board.url, keywords=["초전도체"])
+    n = board.add(file="")
+    assert project.crawl() == []
+    board.posts[n]["file"] = "초전도체"
+    assert told(project.crawl("--mode", "full")) == [("new", "4")]
+
+
+def test_a_title_edited_while_its_post_fails_is_one_record(project, server):
+    board = Board(server, 4)
+    project.watch(board.url)
+    board.posts[2] |= {"title": board.posts[2]["title"] + " (정정)", "status": 500}
+    assert told(project.crawl()) == [("updated", "2")]
+    del board.posts[2]["status"]
+    assert project.crawl("--mode", "full") == []
+
+
+def test_a_lost_baseline_swallows_no_post(project, server):
+    board = Board(server)
+    project.watch(board.url, depth=0)
+    with project.store() as store:
+        store.delete(Body, [body.id for body in store.scan(Body)])
+    board.add()
+    assert told(project.crawl()) == [("new", "11")]
+
+
+def test_another_hosts_retry_after_does_not_close_the_board(project, servers):
+    board, files = Board(servers(), 2, files=True), servers()
+    busy = files.serve("/f", Reply("", 429, headers={"Retry-After": "86400"}))
+    board.server.serve("/bbs/download.do", Reply("", 302, headers={"Location": busy}))
+    project.watch(board.url)
+    board.add()
+    assert told(project.crawl()) == [("new", "3")]

@@ -174,3 +174,29 @@ def test_the_modes_visit_what_the_existence_parser_allows(project, server):
     assert visited("full") == ["/", "/added", "/full", "/other"]
     server.serve("/other", page(f"<p>{words(2)}</p><p>채용 공고가 났습니다</p>"))
     assert [(r["kind"], *paths([r])) for r in project.crawl()] == [("new", "/other")]
+
+
+def test_pages_that_differ_only_beside_their_text_are_both_watched(project, server):
+    def show(name, status):
+        article = f"<article><h1>이용 안내</h1><p>{words(1, 200)}</p><p>{words(2, 200)}</p></article>"
+        server.serve(f"/{name}", page(f"{article}<div>{name} 지점은 지금 {status}</div>"))
+
+    for name in ("east", "west"):
+        show(name, "영업 중")
+    project.watch(server.serve("/", prose(0, "east", "west")), depth=1)
+    for name in ("east", "west"):
+        show(name, "휴업")
+    assert paths(project.crawl()) == ["/east", "/west"]
+
+
+def test_links_that_rotate_in_a_muted_box_are_no_news(project, server):
+    def show(first):
+        stories = range(first, first + 3)
+        items = "".join(f'<li><a href="/{n}">{words(n, 5)}</a></li>' for n in stories)
+        for n in stories:
+            server.serve(f"/{n}", prose(n))
+        return server.serve("/", prose(0, extra=f"<aside><h3>많이 본 뉴스</h3><ol>{items}</ol></aside>"))
+
+    project.watch(show(10), depth=1)
+    show(20)
+    assert project.crawl() == []

@@ -11,7 +11,10 @@ SECRETS = {"KEY": "k3y+v/alue==", "TOKEN": "t0ken-value", "SESSION": "c00kie-val
 def test_secrets_go_to_the_sites_own_host_and_nowhere_else(project, servers):
     own, other = servers(), servers()
     project.env |= SECRETS
-    own.serve("/", lambda request: prose(1, request.path + "&page=x", "away", "leak?t=${TOKEN}"))
+    own.serve(
+        "/",
+        lambda request: prose(1, request.path + "&page=x", "away", "leak?t=${TOKEN}", "echo?s=c00kie-value"),
+    )
     own.serve("/away", Reply("", 302, headers={"Location": other.serve("/there", prose(2))}))
     keys = {"headers": {"X-Token": "${TOKEN}"}, "cookies": {"s": "${SESSION}"}, "depth": 1}
     project.configure(sites={"site": {"url": own.origin + "/?key=${KEY}"} | keys})

@@ -106,3 +106,8 @@ def test_preview_reads_each_address_and_stores_nothing(project, server):
     assert len(server.targets) == 3 and not (project.path / "webwatch.db").exists()
     assert board.posts[12]["title"] in project.run("preview", board.url).stdout
     assert project.run("preview", addresses[1], check=False).returncode == 1
+
+
+def test_a_feed_that_cannot_be_written_stops_the_crawl_before_it_begins(scrapy, server):
+    done = scrapy("crawl", "newsites", "-O", "webwatch.toml/out.jsonl")
+    assert done.returncode == 1 and "cannot be written" in done.stderr and server.received == []

@@ -1,8 +1,9 @@
 """From a page's state and what a check found, to its next state and the record that goes with it."""
 
+import re
 from collections.abc import Mapping
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 
 MISSES_TO_REMOVE = 2
 MAX_FILE_EDITS = 20
+MAX_TITLE = 1000
+MAX_TEXT = 1_000_000
+"""Characters of a record's text, and of its edits."""
 
 
 def from_row(state: PageState, now: float) -> PageState:
@@ -48,7 +52,7 @@ def from_page(state: PageState, page: "Page", edits: list[Edit], now: float, *, 
         ]
     else:
         change.edits = _arrival(kind, change.title, change.text)
-    return _recorded(_settled(state), change, _fingerprint(change, page), now)
+    return _recorded(replace(state, owed=lacks_a_file(state)), change, _fingerprint(change, page), now)
 
 
 def filled_in(state: PageState, page: "Page", earlier: Change) -> PageState:
@@ -57,14 +61,23 @@ def filled_in(state: PageState, page: "Page", earlier: Change) -> PageState:
     if change.kind == "new":
         change.edits = _arrival("new", change.title, change.text)
     return replace(
-        _settled(state), title=change.title, fingerprint=_fingerprint(change, page), pending=change
+        state,
+        owed=lacks_a_file(state),
+        title=change.title,
+        fingerprint=_fingerprint(change, page),
+        pending=change,
     )
 
 
-def missing(state: PageState, now: float) -> PageState:
-    """Count an answer of 404 or 410."""
+def missing(state: PageState, now: float, *, moved: float) -> PageState:
+    """Count an answer of 404 or 410. `moved` is when its board's posts last got new addresses."""
     state = replace(state, misses=state.misses + 1)
-    if state.misses != MISSES_TO_REMOVE or not (state.body and state.change) or state.alias:
+    if (
+        state.misses != MISSES_TO_REMOVE
+        or not (state.body and state.change)
+        or state.alias
+        or state.fetched < moved
+    ):
         return state
     return _recorded(state, _change(state, "removed", now, [Edit(before=state.title)]), "", now)
 
@@ -74,10 +87,15 @@ def replaced_files(before: list[Attachment], after: list[Attachment], texts: Map
     edits = []
     for file in after:
         old = earlier_file(file, before)
-        if old and old.digest and file.digest and old.digest != file.digest:
+        if old and old.digest and file.digest and old.digest != file.digest and not _is_reprint(old, file):
             edits.append(Edit(old.name, f"{file.name} (replaced)"))
             edits += line_edits(texts.get(old.text, ""), texts.get(file.text, ""))[:MAX_FILE_EDITS]
     return edits
+
+
+def _is_reprint(old: Attachment, file: Attachment) -> bool:
+    """Some servers make a file anew for each download, with the time in it."""
+    return bool(file.text) and file.text == old.text and abs(file.size - old.size) <= 64
 
 
 def earlier_file(file: Attachment, before: list[Attachment]) -> Attachment | None:
@@ -97,17 +115,32 @@ def line_edits(before: str, after: str) -> list[Edit]:
     ]
 
 
-def untold(row_edits: list[Edit], earlier: Change) -> list[Edit]:
-    """The edits of a row that its post's last record does not tell: the post may have been fetched first."""
+def untold(edits: list[Edit], row_edits: list[Edit], earlier: Change | None) -> tuple[list[Edit], list[Edit]]:
+    """Both without what the last record tells: a post and its row may show one edit at different checks."""
+    if earlier is None:
+        return edits, row_edits
     title = set(earlier.title.split())
     told = {word for edit in earlier.edits if earlier.kind == "updated" for word in _changed_words(edit)}
 
-    def is_told(edit: Edit) -> bool:
+    def is_news(edit: Edit) -> bool:
         before, after = set(edit.before.split()), set(edit.after.split())
         retitled = title <= after and not title <= before and after - before <= title
-        return retitled or (bool(before ^ after) and before ^ after <= told and not (before - after) & title)
+        return not retitled and not (
+            before != after and before ^ after <= told and not (before - after) & title
+        )
 
-    return [edit for edit in row_edits if not is_told(edit)]
+    return [e for e in edits if earlier.body or is_news(e)], list(filter(is_news, row_edits))
+
+
+def without_relinked(edits: list[Edit], before: list[Attachment], after: list[Attachment]) -> list[Edit]:
+    """Drop the edits that only give a file a new address: its bytes say whether it was replaced."""
+    names = [file.name for file in after if (old := earlier_file(file, before)) and old.digest and file.link]
+
+    def is_relinked(edit: Edit) -> bool:
+        words = [re.sub(r"\s*<[^<>]*>", "", text) for text in (edit.before, edit.after)]
+        return words[0] == words[1] and any(name in words[0] for name in names)
+
+    return [edit for edit in edits if not is_relinked(edit)]
 
 
 def _changed_words(edit: Edit) -> set[str]:
@@ -135,9 +168,9 @@ def _with_content(change: Change, state: PageState, page: "Page") -> Change:
     article = page.article
     return replace(
         change,
-        title=_title(page.title, state.row) or state.url,
+        title=_title(page.title, state.row)[:MAX_TITLE] or state.url,
         published=_published(article.published, state.row) if state.row or page.kind == "post" else None,
-        text=article.text,
+        text=article.text[:MAX_TEXT],
         attachments=state.attachments,
         body=state.body,
     )
@@ -163,21 +196,25 @@ def _arrival(kind: Kind, title: str, text: str) -> list[Edit]:
 
 
 def _fingerprint(change: Change, page: "Page") -> str:
+    from webwatch.pages.tree import objects
+
     content = [
         change.text,
         *(urls.key(image).partition("//")[2].partition("/")[2] for image in page.article.images),
         *(file.name + (file.digest or urls.key(file.url)) for file in change.attachments),
     ]
+    if not change.is_post and page.kind != "post":  # what tells two pages apart may lie outside the article
+        content += [re.sub(r"\d+", "", leaf.text) for leaf in objects(page)]
     where = "" if any(content) else urls.key(page.source.url)
     return digest(change.site, change.title, change.published or "", where, *content)
 
 
-def _settled(state: PageState) -> PageState:
-    lacking = any(file.link and file.error and not file.digest for file in state.attachments)
-    return replace(state, owed=lacking)
+def lacks_a_file(state: PageState) -> bool:
+    return any(file.link and file.error and not file.digest for file in state.attachments)
 
 
 def _recorded(state: PageState, change: Change, fingerprint: str, now: float) -> PageState:
+    change.edits = _within_limit(change.edits)
     return replace(
         state,
         title=change.title,
@@ -185,6 +222,14 @@ def _recorded(state: PageState, change: Change, fingerprint: str, now: float) ->
         change=change.id,
         pending=change,
         row_edits=[],
-        previous=state.fingerprint,
+        event=digest(state.fingerprint, *change.added, *change.removed),
         fingerprint=fingerprint,
     )
+
+
+def _within_limit(edits: list[Edit]) -> list[Edit]:
+    cut = [Edit(edit.before[:MAX_TEXT], edit.after[:MAX_TEXT]) for edit in edits]
+    totals = accumulate((len(edit.before) + len(edit.after) for edit in cut), initial=0)
+    kept = [edit for edit, total in zip(cut, totals, strict=False) if total < MAX_TEXT]
+    more = f"(and {len(edits) - len(kept):,} more edits, past the limit of {MAX_TEXT:,} characters)"
+    return kept if len(kept) == len(edits) else [*kept, Edit(after=more)]

@@ -21,10 +21,18 @@ def next_check(state: PageState, now: float, *, listed: bool) -> float:
     if state.misses > 1:
         return now + min(MONTH, (now - max(state.seen, state.changed)) / 3)
     if state.role == "page":
-        return 0
+        return _next_page_check(state, now)
     if listed or state.owed or not state.body:
         return now + min(DAY if listed else MONTH, (now - max(state.seen, state.changed)) / 3)
     return now + min(MONTH, max(DAY, (now - _posted(state)) / 3))
+
+
+def _next_page_check(state: PageState, now: float) -> float:
+    """An ordinary page is checked in every crawl. Those that would pile up are backed off after an hour."""
+    if state.fleeting and state.alias:
+        return NEVER
+    age = now - (max(state.seen, state.fetched) if state.error else max(state.seen, state.changed))
+    return now + min(MONTH, age / 3) if (state.alias or state.fleeting or state.error) and age > 3600 else 0
 
 
 def _posted(state: PageState) -> float:

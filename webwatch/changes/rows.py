@@ -1,16 +1,20 @@
-"""Which of a list's unknown rows are news."""
+"""Which post each row of a list is, and which unknown rows are news."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from webwatch import urls
+from webwatch.model.base import digest
 from webwatch.model.reading import Row
 
 _PAGING = re.compile(
-    r"[\w.%]*(page|pageid|offset|limit)(_?(no|num|number|index|idx|size|unit))?=\d*$|(p|pn|pg|paged|start)=\d{1,4}$",
+    r"[\w.%]*(page|pageid|offset|limit)(_?(no|num|number|index|idx|size|unit))?=\d*$"
+    r"|(p|pn|pg|paged|start)=\d{1,4}$",
     re.IGNORECASE,
 )
+Measure = Callable[[Row], tuple[int, ...]]
 
 
 def board_key(url: str) -> str:
@@ -18,6 +22,46 @@ def board_key(url: str) -> str:
     address, _, query = urls.key(url).partition("?")
     kept = [field for field in query.split("&") if not (field.endswith("=") or _PAGING.match(field))]
     return re.sub(r"/page/\d+/?$", "/", address) + "?" + "&".join(kept)
+
+
+def recognise(rows: Sequence[Row], ids: list[str], known: Mapping[str, Row], listed: list[str]) -> list[str]:
+    """Each row's post, where its address misleads: all addresses changed, or one now leads to another post.
+
+    `ids` are what the addresses say, `known` has the last row of each stored post, and `listed` the ids that
+    the page had before.
+    """
+    shown = list(zip(ids, rows, strict=True))
+    same = {id for id, row in shown if id in known and _label(known[id]) == _label(row)}
+    vacant: dict[tuple[str, str], list[str]] = {}
+    for id in listed:
+        if id in known and id not in same:
+            vacant.setdefault(_label(known[id]), []).append(id)
+    all_new = not any(id in known and not row.pinned for id, row in shown)
+    moved = {}
+    for id, row in shown:
+        if id not in same and id not in moved and (id in known or all_new) and vacant.get(_label(row)):
+            moved[id] = vacant[_label(row)].pop(0)
+    taken = set(moved.values())
+    steady = all(board_key(known[id].url) == board_key(row.url) for id, row in shown if id in same)
+
+    def post(id: str, row: Row) -> str:
+        if id in moved or id in same or id not in known:
+            return moved.get(id, id)
+        return digest(id, *_label(row)) if id in taken or _is_another(known[id], row, steady) else id
+
+    return list(map(post, ids, rows))
+
+
+def _is_another(before: Row, row: Row, steady: bool) -> bool:
+    """Numbers start again each year on some boards, and a tender is announced again under its number."""
+    if not (before.published and row.published) or before.published[:10] == row.published[:10]:
+        return False
+    readdressed = steady and board_key(before.url) != board_key(row.url)
+    return readdressed or SequenceMatcher(None, before.title, row.title).ratio() < 0.6
+
+
+def _label(row: Row) -> tuple[str, str]:
+    return "".join(row.title.split()), (row.published or "")[:10]
 
 
 def slid_in(rows: Sequence[Row], known: Collection[int], *, paged: bool) -> set[int]:
@@ -28,13 +72,22 @@ def slid_in(rows: Sequence[Row], known: Collection[int], *, paged: bool) -> set[
         return set()
     last = anchors[-1]
     past = [n for n in ordinary if n > last]
-    for measure in (_date, _number):
-        ranks = [measure(rows[n]) for n in ordinary]
-        steps = [before > after for before, after in pairwise(ranks) if before and after and before != after]
-        if steps:
-            newest_first = sum(steps) > 2 * steps.count(False)
-            return {n for n in past if newest_first and measure(rows[n]) <= measure(rows[last])}
-    return set(past) if paged else set()
+    trends = {measure: _trend([rows[n] for n in ordinary], measure) for measure in (_number, _date)}
+    falling = [measure for measure, trend in trends.items() if trend < 0]
+    if max(trends.values()) > 0 or not (falling or paged):
+        return set()
+    return {n for n in past if all(measure(rows[n]) <= measure(rows[last]) for measure in falling)}
+
+
+def runs_oldest_first(rows: Sequence[Row]) -> bool:
+    ordinary = [row for row in rows if not row.pinned]
+    return len(ordinary) > 2 and _trend(ordinary, _number) > 0 and _trend(ordinary, _date) >= 0
+
+
+def _trend(rows: list[Row], measure: Measure) -> int:
+    """1 if most steps down the list rise by that measure, -1 if most fall, and otherwise 0."""
+    rises = [a < b for a, b in pairwise(map(measure, rows)) if a and b and a != b]
+    return (sum(rises) >= 0.75 * len(rises) > 0) - (rises.count(False) >= 0.75 * len(rises) > 0)
 
 
 def _date(row: Row) -> tuple[int, ...]:
@@ -47,18 +100,6 @@ def _number(row: Row) -> tuple[int, ...]:
 
 def oldest_date(rows: Iterable[Row]) -> str:
     return min((row.published[:10] for row in rows if row.published and not row.pinned), default="")
-
-
-def same_posts(now: dict[str, Row], before: dict[str, Row]) -> dict[str, str]:
-    """After a change of addresses: the old id of each row whose title and date name one old row alone."""
-    olds: dict[tuple[str, str], list[str]] = {}
-    for id, row in before.items():
-        olds.setdefault(_label(row), []).append(id)
-    return {id: olds[_label(row)].pop(0) for id, row in now.items() if olds.get(_label(row))}
-
-
-def _label(row: Row) -> tuple[str, str]:
-    return "".join(row.title.split()), (row.published or "")[:10]
 
 
 def advice(rows: Sequence[Row]) -> str:

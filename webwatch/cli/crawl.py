@@ -45,5 +45,6 @@ def command(
     crawler = process.run(
         NewSites, settings, site=",".join(sites), mode=mode, **({"run": run} if run else {})
     )
-    if crawler.stats.get_value("finish_reason_error"):
+    failures = ("finish_reason_error", "feedexport/failed_count")
+    if any(value and name.startswith(failures) for name, value in crawler.stats.get_stats().items()):
         raise SystemExit(1)

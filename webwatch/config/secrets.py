@@ -2,8 +2,9 @@
 
 import os
 import re
+from collections.abc import Iterable
 from functools import lru_cache
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote, quote_plus, unquote
 
 from webwatch.config.errors import ConfigError
 from webwatch.config.schema import PLACEHOLDER, Config
@@ -23,8 +24,12 @@ def expand(text: str) -> str:
 
 def conceal(text: str, config: Config) -> str:
     """Turn the value of each variable that the configuration names back into `${NAME}`."""
+    return conceal_names(text, config.variables)
+
+
+def conceal_names(text: str, variables: Iterable[str]) -> str:
     values = tuple(
-        (name, value) for name in config.variables if len(value := os.environ.get(name, "")) >= MIN_CONCEALED
+        (name, value) for name in variables if len(value := os.environ.get(name, "")) >= MIN_CONCEALED
     )
     if not values:
         return text
@@ -38,7 +43,7 @@ def _value(name: str) -> str:
     return value
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=64)
 def _spellings(values: tuple[tuple[str, str], ...]) -> tuple[re.Pattern[str], dict[str, str]]:
     """Each value as it is, and as it looks in an address or in a library's error message."""
     from w3lib.url import safe_url_string
@@ -47,7 +52,15 @@ def _spellings(values: tuple[tuple[str, str], ...]) -> tuple[re.Pattern[str], di
     for name, value in values:
         raw = os.fsencode(value)
         in_query = safe_url_string(b"?" + raw)[1:]
-        for spelling in (value, in_query, quote(raw), quote(raw, ""), quote_plus(raw), repr(raw)[2:-1]):
+        for spelling in (
+            value,
+            in_query,
+            quote(raw),
+            quote(raw, ""),
+            quote_plus(raw),
+            unquote(value),
+            repr(raw)[2:-1],
+        ):
             if len(spelling) >= MIN_CONCEALED:
                 placeholders[spelling] = f"${{{name}}}"
         placeholders[f"${{{name}}}"] = f"${{{name}}}"

@@ -1,7 +1,10 @@
 """What a crawl was asked to do: the spider's `-a` arguments."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, Self, get_args
 from uuid import uuid4
 
@@ -68,6 +71,18 @@ def site_for(url: str, config: Config) -> Site:
         if urls.key(url) in map(urls.key, site.url):
             return site
     return replace(config.defaults, name=f"{urls.host(url)}-{digest(urls.key(url))[:6]}", url=(url,))
+
+
+def unwritable(feeds: Iterable[object]) -> str:
+    """A change is exported once, so a file that cannot be written must stop the crawl before it finds any."""
+    for feed in map(str, feeds):
+        if not re.search(r"^\w\w+:|%", feed):
+            try:
+                Path(feed).parent.mkdir(parents=True, exist_ok=True)
+                Path(feed).open("ab").close()
+            except OSError as error:
+                return f"{feed} cannot be written: {error.strerror}"
+    return ""
 
 
 def _choose(what: str, name: str, choices: Any) -> str:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from webwatch.changes import due
 from webwatch.changes.compare import Comparison
-from webwatch.changes.rows import advice, board_key, oldest_date, same_posts, slid_in
+from webwatch.changes.rows import advice, board_key, oldest_date, recognise, runs_oldest_first, slid_in
 from webwatch.crawl.ledger import Ledger
 from webwatch.crawl.paging import plan_paging
 from webwatch.crawl.posts import new_post, post_ids
@@ -14,90 +14,108 @@ from webwatch.model.base import digest
 from webwatch.model.changes import Edit, Kind
 from webwatch.model.reading import Row
 from webwatch.model.state import Board, PageState
+from webwatch.pages.lists.identity import retitled
 from webwatch.pages.page import Page
 
 
-async def first_page(
-    ledger: Ledger, visit: Visit, state: PageState, page: Page, old: Page | None, found: Comparison | None
-) -> list[PageState]:
-    """Store the new and edited rows as due, and where paging must go on; update `state.board`."""
-    listing, rows = page.listing, page.listing.rows
-    if not rows and not state.board:
-        return []
-    board = state.board or Board()
-    ids, parameters = post_ids(visit, state, rows, board)
-    known = await ledger.pages({*ids, *board.rows})
-    earlier = {id: post.row for id in board.rows if (post := known.get(id)) and post.row}
-    renamed = {new: id for new, id in board.renamed.items() if id in ids}
-    if not any(id in known and not row.pinned for id, row in zip(ids, rows, strict=True)):
-        strangers = {id: row for id, row in zip(ids, rows, strict=True) if id not in known}
-        renamed |= same_posts(strangers, {id: row for id, row in earlier.items() if id not in ids})
-        ids = [renamed.get(id, id) for id in ids]
+class FirstPage:
+    """`was_bare` says that the list had no rows before, so that its first ones are news."""
 
-    kinds = _kinds(visit, state, page, old, found, ids, known, replace(board, parameters=parameters))
-    posts: dict[str, PageState] = {}
-    stirred: dict[str, PageState] = {}
-    for n, (id, row) in enumerate(zip(ids, rows, strict=True)):
-        if id in known:
-            edits = found.row_edits.get(n, []) if found and not found.quiet else []
-            posts.setdefault(id, replace(known[id], link=row.link))
-            if id not in stirred and (post := _stirred(visit, state, known[id], row, edits, id in earlier)):
-                stirred[id] = post
-        elif n in kinds and id not in stirred:
-            stirred[id] = new_post(state, id, row, kinds[n], page.source.url)
+    def __init__(self, ledger: Ledger, visit: Visit, state: PageState, page: Page, *, was_bare: bool) -> None:
+        self.ledger, self.visit, self.state, self.page = ledger, visit, state, page
+        self.listing, self.rows = page.listing, page.listing.rows
+        self.main = self.listing.lists[0].rows if self.listing.lists else []
+        self.before = state.board or Board()
+        self.was_bare = was_bare and not self.listing.next
 
-    main = listing.lists[0].rows if listing.lists else []
-    ordinary = [n for n, row in enumerate(main) if not row.pinned]
-    if listing.next:
-        anchored = any(ids[n] in known for n in ordinary)
-        burst = old is not None and any(kinds.get(n) == "new" for n in ordinary)
-        if burst and not (anchored and visit.site.depth == 0):
-            oldest = oldest_date(earlier.values())
-            await plan_paging(ledger, visit, state, listing.next, "new", anchored=anchored, oldest=oldest)
-        wanted = visit.site.backfill - bool(ordinary)
-        if wanted and (state.board is None or visit.site.backfill > board.backfill):
-            await plan_paging(ledger, visit, state, listing.next, "baseline", left=wanted)
-    state.board = Board(
-        rows=[id for id in dict.fromkeys(ids) if id in known or id in stirred],
-        parameters=parameters,
-        renamed=renamed,
-        backfill=max(board.backfill, visit.site.backfill),
-        overflow=None if ordinary else listing.next,
-    )
-    state.reread = visit.site.depth != 0 and any(row.link and row.link.body for row in rows)
-    remedy = advice(main) if visit.site.depth != 0 else ""
-    state.note = remedy and f"{state.url}: {remedy}"
-    return await ledger.found(list(stirred.values())) + [p for id, p in posts.items() if id not in stirred]
+    async def posts(self, old: Page | None, found: Comparison | None) -> list[PageState]:
+        """Store where paging must go on, and the new and edited rows as due. Updates `state.board`."""
+        state, visit = self.state, self.visit
+        board = await self._identify()
+        kinds = self._kinds(old, found, board.parameters)
+        await self._plan_paging(kinds)
+        listed = set(self.before.rows)
+        posts: dict[str, PageState] = {}
+        stirred: dict[str, PageState] = {}
+        for n, (id, row) in enumerate(zip(self.ids, self.rows, strict=True)):
+            if known := self.known.get(id):
+                edits = found.row_edits.get(n, []) if found and not found.quiet else []
+                posts.setdefault(id, replace(known, link=row.link))
+                if id not in stirred and (post := _stirred(visit, state, known, row, edits, id in listed)):
+                    stirred[id] = post
+            elif n in kinds and id not in stirred:
+                stirred[id] = new_post(state, id, row, kinds[n], self.page.source.url)
+        board.rows = [id for id in dict.fromkeys(self.ids) if id in posts or id in stirred]
+        state.board = board
+        state.reread = visit.site.depth != 0 and any(row.link and row.link.body for row in self.rows)
+        remedy = advice(self.main) if visit.site.depth != 0 else ""
+        state.note = remedy and f"{state.url}: {remedy}"
+        settled = [post for id, post in posts.items() if id not in stirred]
+        return await self.ledger.found(list(stirred.values())) + settled
 
+    async def _identify(self) -> Board:
+        """Find each row's post, and return what the board must remember to find them again."""
+        before, rows = self.before, self.rows
+        addressed, parameters = post_ids(self.visit, self.state, rows, before.parameters)
+        ids = [before.renamed.get(id, id) for id in addressed]
+        self.known = await self.ledger.pages({*ids, *before.rows})
+        last = {id: post.row for id, post in self.known.items() if post.row}
+        self.earlier = {id: last[id] for id in before.rows if id in last}
+        ids = recognise(rows, ids, last, before.rows)
+        titles = retitled(self.earlier, dict(zip(ids, rows, strict=True)))
+        self.ids = [id if id in self.known else titles.get(id, id) for id in ids]
+        self.known |= await self.ledger.pages(set(self.ids) - set(addressed) - set(self.known))
+        renamed = {new: id for new, id in zip(addressed, self.ids, strict=True) if new != id}
+        moved = len(renamed.keys() - before.renamed.keys()) * 2 > len(rows)
+        return Board(
+            parameters=parameters,
+            renamed=renamed,
+            moved=self.state.checked if moved else before.moved,
+            backfill=max(before.backfill, self.visit.site.backfill),
+            overflow=self.listing.next if all(row.pinned for row in self.main) else None,
+        )
 
-def _kinds(
-    visit: Visit,
-    state: PageState,
-    page: Page,
-    old: Page | None,
-    found: Comparison | None,
-    ids: list[str],
-    known: dict[str, PageState],
-    board: Board,
-) -> dict[int, Kind]:
-    """What each unknown row is. One that is noise, or is denied, is left out."""
-    rows = page.listing.rows
-    unknown = [n for n, id in enumerate(ids) if id not in known and not visit.scope.denies(rows[n].url)]
-    if not unknown or old is None or found is None:
-        return dict.fromkeys(unknown, "baseline")
-    there_before = set(post_ids(visit, state, old.listing.rows, board)[0])
-    slid, start = set[int](), 0
-    for posts in page.listing.lists:
-        anchors = {
-            n for n in range(len(posts.rows)) if ids[start + n] in known or ids[start + n] in there_before
+    def _kinds(
+        self, old: Page | None, found: Comparison | None, parameters: frozenset[str]
+    ) -> dict[int, Kind]:
+        """What each unknown row is. One that is noise, or is denied, is left out."""
+        rows, ids = self.rows, self.ids
+        unknown = {
+            n for n, id in enumerate(ids) if id not in self.known and not self.visit.scope.denies(rows[n].url)
         }
-        slid |= {start + n for n in slid_in(posts.rows, anchors, paged=bool(page.listing.next) and not start)}
-        start += len(posts.rows)
-    return {
-        n: "baseline" if n in slid or ids[n] in there_before else "new"
-        for n in unknown
-        if ids[n] in there_before or not (found.quiet or n in found.muted_rows)
-    }
+        if not unknown or not (old or self.state.board):
+            return dict.fromkeys(unknown, "new" if self.was_bare else "baseline")
+        earlier = set(post_ids(self.visit, self.state, old.listing.rows, parameters)[0]) if old else set()
+        olds = {n for n in unknown if ids[n] in earlier}
+        news = set() if found and found.quiet else unknown - olds - (found.muted_rows if found else set())
+        start, some_left = 0, not set(ids) >= set(self.before.rows)
+        for posts in self.listing.lists:
+            own = range(len(posts.rows))
+            anchors = {n for n in own if ids[start + n] in self.known or start + n in olds}
+            paged = bool(self.listing.next) and not start
+            slid = slid_in(posts.rows, anchors, paged=paged) if paged or some_left else set()
+            if old is None and not anchors and start:  # with no baseline, a further list may be an old one
+                slid = set(own)
+            olds |= {start + n for n in slid} & news
+            start += len(posts.rows)
+        return {n: "baseline" if n in olds else "new" for n in olds | news}
+
+    async def _plan_paging(self, kinds: dict[int, Kind]) -> None:
+        if not (link := self.listing.next):
+            return
+        ledger, visit, state, site = self.ledger, self.visit, self.state, self.visit.site
+        ordinary = [n for n, row in enumerate(self.main) if not row.pinned]
+        if runs_oldest_first(self.main):
+            if not any(plan.tail for plan in visit.catch_ups.get(state.id, [])):
+                await plan_paging(ledger, visit, state, link, "new" if state.board else "baseline", tail=True)
+            return
+        anchored = any(self.ids[n] in self.known for n in ordinary)
+        if any(kinds.get(n) == "new" for n in ordinary) and not (anchored and site.depth == 0):
+            oldest = oldest_date(self.earlier.values())
+            await plan_paging(ledger, visit, state, link, "new", anchored=anchored, oldest=oldest)
+        wanted = site.backfill - bool(ordinary)
+        if wanted and (state.board is None or site.backfill > self.before.backfill):
+            await plan_paging(ledger, visit, state, link, "baseline", left=wanted)
 
 
 def _stirred(

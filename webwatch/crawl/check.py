@@ -30,7 +30,9 @@ async def check(session: Session, turn: Turn, response: Response) -> AsyncIterat
         async with session.desk:
             state, onward, bodies = await Examination(session, turn, state).run(None if same else response)
     state.misses = 0
-    visit.listed.update(state.board.rows if state.board else ())
+    if state.board:
+        visit.listed.update(state.board.rows)
+        visit.moved[state.id] = state.board.moved
     for page in onward:
         for output in follow(visit, page, mode):
             yield output
@@ -50,7 +52,7 @@ def failed(turn: Turn, error: Exception) -> Checked:
     """The baseline stays as it was. A post that has no record yet gets one from its row."""
     state = replace(turn.state, checked=time(), error=str(error))
     if isinstance(error, FetchError) and error.status in (404, 410) and state.role != "start":
-        state = decide.missing(state, state.checked)
+        state = decide.missing(state, state.checked, moved=turn.visit.moved.get(state.root, 0))
     elif state.misses < decide.MISSES_TO_REMOVE:
         state.misses = 0
     return _item(turn, state if state.pending else row_record(turn.visit, state), [])

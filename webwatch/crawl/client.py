@@ -1,5 +1,6 @@
 """Fetching on behalf of one site."""
 
+from collections import Counter
 from collections.abc import Callable
 from email.utils import parsedate_to_datetime
 from functools import cached_property
@@ -35,6 +36,8 @@ class Client:
         self.trusted = allow_private or not site.from_web
         """Whether the addresses that it names may be private ones."""
         self.retry_after = 0.0
+        self.silences: Counter[str] = Counter()
+        """For each host, its requests in a row that timed out."""
 
     @cached_property
     def hosts(self) -> set[str]:
@@ -45,6 +48,15 @@ class Client:
         """The names in the addresses and the body that the owner wrote."""
         written = " ".join([*self.site.url, self.site.post_url, self.site.body or ""])
         return set() if self.site.from_web else secrets.names(written)
+
+    def conceal(self, data: bytes) -> bytes:
+        """Servers repeat a key or a session in their links and redirects."""
+        site = self.site
+        written = " ".join([*site.headers.values(), *site.cookies.values()])
+        variables = sorted(self.secrets | secrets.names(written))
+        return (
+            secrets.conceal_names(data.decode("latin-1"), variables).encode("latin-1") if variables else data
+        )
 
     def expand(self, written: str) -> str:
         return written if self.site.from_web else secrets.expand(written)
@@ -90,9 +102,12 @@ class Client:
         """The body of a successful response."""
         if not 200 <= response.status < 300:
             raise FetchError.of_status(response.status)
+        from webwatch.pages.documents import is_document
+
         own = response.encoding if isinstance(response, TextResponse) else "utf-8"
         type = header(response, "Content-Type").partition(";")[0].strip().lower()
-        return Source(urls.without_session(response.url), response.body, type, encoding(self.site) or own)
+        body = response.body if is_document(response.body) else self.conceal(response.body)
+        return Source(urls.without_session(response.url), body, type, encoding(self.site) or own)
 
 
 def encoding(site: Site) -> str:

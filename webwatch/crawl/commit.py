@@ -65,7 +65,7 @@ def _drop_duplicates(store: Store, states: list[PageState]) -> None:
             twins[known.fingerprint].append(known)
     for state in sorted(arrivals, key=lambda state: (state.role != "start", state.depth)):
         edited = state.pending is not None and state.pending.kind == "updated"
-        alike = (twin for twin in twins[state.fingerprint] if not edited or twin.previous == state.previous)
+        alike = (twin for twin in twins[state.fingerprint] if not edited or twin.event == state.event)
         twin = None if state.role == "start" else next(alike, None)
         state.alias = twin.id if twin else ""
         if twin:

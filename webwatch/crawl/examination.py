@@ -8,9 +8,12 @@ from scrapy.http import Response
 from webwatch.changes import decide
 from webwatch.changes.compare import Comparison, compare
 from webwatch.changes.existence import holds_information, mentions_keywords
-from webwatch.changes.placeholder import vet
-from webwatch.crawl import boards, links
+from webwatch.changes.placeholder import SHELL, vet
+from webwatch.changes.strays import is_stray
+from webwatch.crawl import links
+from webwatch.crawl.boards import FirstPage
 from webwatch.crawl.client import encoding
+from webwatch.crawl.failures import Strayed
 from webwatch.crawl.files import check_files
 from webwatch.crawl.frontier import Turn
 from webwatch.crawl.reading import read
@@ -59,6 +62,9 @@ class Examination:
     async def _compare(self, new: Page, *, partial: bool) -> None:
         before, state = self.turn.state, self.state
         self.old = await self._baseline() if before.rendered == state.rendered else None
+        asked = state.link.url if state.link else state.url
+        if is_stray(asked, new, self.old, referer=state.referer, is_board=bool(state.board)):
+            raise Strayed(f"it redirects to {new.source.url}; if it has moved there, watch that address")
         if self.old is None:
             vet(new)
             return
@@ -91,13 +97,17 @@ class Examination:
         visit, state, survey = self.visit, self.state, self.turn.survey
         onward = []
         due_rows = state.role != "post" and (self._differs or survey or state.reread)
-        if due_rows and (state.role == "start" or state.board or page.kind == "list"):
-            onward += await boards.first_page(self.ledger, visit, state, page, self.old, self.comparison)
+        if due_rows and (
+            state.board or (page.listing.rows and (state.role == "start" or page.kind == "list"))
+        ):
+            was_bare = SHELL in self.turn.state.error and not state.rendered
+            listed = FirstPage(self.ledger, visit, state, page, was_bare=was_bare)
+            onward += await listed.posts(self.old, self.comparison)
         if state.depth < (visit.site.depth or 0):
             if self._differs or survey:
                 state.dead_end = links.is_dead_end(visit, state, page)
             if not state.dead_end:
-                onward += await links.linked_pages(self.ledger, visit, state, page, self.old)
+                onward += await links.linked_pages(self.ledger, visit, state, page, self.old, self.comparison)
         state.leads_on |= bool(onward)
         if survey:
             state.rules, state.surveyed = visit.rules, self.now
@@ -107,17 +117,18 @@ class Examination:
         state, new = self.state, self.new
         edits = list(self.comparison.edits) if self.comparison and self._differs else []
         first = new is not None and self.old is None
-        if new and first and state.body and self.turn.state.rendered == state.rendered:
+        if new and first and state.body and not state.board and self.turn.state.rendered == state.rendered:
             earlier = await self._last_record()  # the kept body is damaged, so its text must do
             edits = decide.line_edits(earlier.text, new.article.text) if earlier else []
         if new and self._differs:
             self.bodies.append(bodies.pack(new.source))
             state.body = self.bodies[0].id
+        files = state.attachments
         replaced, texts = await self._files()
-        edits += replaced
-        if state.row_edits and not edits and (earlier := await self._last_record()):
-            state.row_edits = decide.untold(state.row_edits, earlier)
-        arrived = state.owed and (first or any(file.text in texts for file in state.attachments))
+        edits = decide.without_relinked(edits, files, state.attachments) + replaced
+        arrived = state.owed and bool(first or edits or texts)
+        if (state.row_edits and not edits) or (state.owed and edits):
+            edits, state.row_edits = decide.untold(edits, state.row_edits, await self._last_record())
         returned = state.misses >= decide.MISSES_TO_REMOVE
         if not (
             first or edits or state.row_edits or arrived or returned or (state.empty and self.turn.survey)
@@ -129,12 +140,14 @@ class Examination:
             return
         was_empty, state.empty = state.empty or not state.change, not self._informative(page, texts)
         if state.empty and was_empty:
-            state.row_edits = []
+            state.row_edits, state.owed = [], decide.lacks_a_file(state)
             return
         if arrived and not (edits or state.row_edits) and (earlier := await self._last_record()):
             self.state = decide.filled_in(state, page, earlier)
         else:
-            self.state = decide.from_page(state, page, edits, self.now, first=first)
+            self.state = decide.from_page(
+                state, page, edits, self.now, first=first or (arrived and was_empty)
+            )
 
     async def _last_record(self) -> Change | None:
         id = self.state.change

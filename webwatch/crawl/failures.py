@@ -32,6 +32,12 @@ class FetchError(WebwatchError):
         return error
 
 
+class Strayed(FetchError):
+    """A redirect led to another page. Many boards answer so for a post that is gone."""
+
+    status = 404
+
+
 class Refused(FetchError, exceptions.IgnoreRequest):
     """webwatch itself declined to send the request."""
 

@@ -1,6 +1,7 @@
 """A post's attachments."""
 
 import asyncio
+from codecs import BOM_UTF8
 
 from msgspec.structs import replace
 
@@ -51,12 +52,12 @@ async def _check(client: Client, file: Attachment, referer: str, conditional: bo
         if response.status == 304 and file.digest:
             return file, ""
         source = client.source(response)
-        if _is_web_page(source) and not file.name.lower().endswith((".html", ".htm", ".xls", ".doc")):
-            raise FetchError("the server sent a web page in its place")
-        if "partial" in response.flags and file.digest not in ("", digest(source.body)):
+        if _is_stand_in(source, file.name):
+            raise FetchError("the server sent a web page or a message in its place")
+        if file.digest not in ("", digest(source.body)) and ("partial" in response.flags or not file.text):
             again = await client.fetch(client.request(file.link, referer=referer))
             if again.body != source.body:
-                raise FetchError("the answer was cut off")
+                raise FetchError("it was cut off, or differs at each download")
     except FetchError as error:
         return (file if file.digest else replace(file, error=str(error))), ""
     file = replace(file, **validators(response))
@@ -64,13 +65,15 @@ async def _check(client: Client, file: Attachment, referer: str, conditional: bo
         return file, ""
     from webwatch.pages.documents import extract
 
-    file = replace(file, digest=digest(source.body), text="", error="")
+    file = replace(file, digest=digest(source.body), size=len(source.body), text="", error="")
     try:
         return file, await asyncio.to_thread(extract, source.body, file.name, source.type)
     except Unreadable as error:
         return replace(file, error=str(error)), ""
 
 
-def _is_web_page(source: Source) -> bool:
-    start = source.body[:500].lstrip().removeprefix(b"\xef\xbb\xbf").lower()
-    return not source.body or start.startswith((b"<!doctype html", b"<html", b"<script", b"<head", b"<meta"))
+def _is_stand_in(source: Source, name: str) -> bool:
+    """Boards answer 200 with a page or JSON when a download fails. Some spreadsheets are HTML, though."""
+    start = source.body[:500].removeprefix(BOM_UTF8).lstrip().lower()
+    is_text = start.startswith((b"<!doctype html", b"<html", b"<script", b"<head", b"<meta", b'{"'))
+    return not start or (is_text and not name.lower().endswith((".html", ".htm", ".json", ".xls", ".doc")))

@@ -28,7 +28,7 @@ def backlog(visit: Visit, root: str, mode: Mode) -> Iterator[Output]:
 
 def follow(visit: Visit, state: PageState, mode: Mode) -> Iterator[Output]:
     if state.role == "post" and not visit.scope.has_post(state):
-        if state.due <= time() and visit.claim(state):
+        if state.due <= time() and not state.pending and visit.claim(state):
             yield Checked(visit, replace(row_record(visit, state), due=due.NEVER))
     elif state.role == "start" or _visited_in(mode, state):
         yield _request(visit, state, mode)

@@ -13,9 +13,6 @@ from w3lib.url import safe_url_string
 from webwatch.crawl.client import Client
 from webwatch.crawl.tls import TlsPolicy
 
-MIN_SECRET = 4
-"""A shorter value would be found in any page by chance."""
-
 
 class SiteHandler:
     """One of Scrapy's handlers for each TLS policy, so that no strict site reuses a lax connection."""
@@ -40,7 +37,9 @@ class SiteHandler:
             return await handler.download_request(request)
         values = {name: client.expand(f"${{{name}}}") for name in client.secrets}
         response = await handler.download_request(_with_secrets(request, client, values))
-        return _without_secrets(response, request.url, values)
+        if location := response.headers.get("Location"):
+            response.headers["Location"] = client.conceal(location)
+        return response.replace(url=request.url) if values else response
 
     def _open(self, tls: str) -> HTTP11DownloadHandler:
         handler = self.handlers[tls] = HTTP11DownloadHandler.from_crawler(self.crawler)
@@ -73,8 +72,6 @@ def _with_secrets(request: Request, client: Client, values: dict[str, str]) -> R
         url = re.sub(rf"(\$|%24)({{|%7B){name}(}}|%7D)", quote(unquote(value), safe=""), url)
         body = body.replace(f"${{{name}}}", value)
     wire = request.replace(url=safe_url_string(url), body=body, headers=request.headers.copy())
-    if values:
-        wire.headers["Accept-Encoding"] = "identity"  # so that the values can be found in the answer
     for name, value in client.site.headers.items():
         wire.headers[name] = client.expand(value)
     if client.site.cookies:
@@ -83,22 +80,3 @@ def _with_secrets(request: Request, client: Client, values: dict[str, str]) -> R
         given = [f"{n}={client.expand(v)}" for n, v in client.site.cookies.items() if n not in renewed]
         wire.headers["Cookie"] = "; ".join(filter(None, [sent, *given]))
     return wire
-
-
-def _without_secrets(response: Response, url: str, values: dict[str, str]) -> Response:
-    """Servers repeat an address's key in their links and redirects."""
-    spellings = {
-        spelling.encode(): f"${{{name}}}".encode()
-        for name, value in values.items()
-        for spelling in (value, unquote(value), quote(unquote(value), safe=""))
-        if len(value) >= MIN_SECRET
-    }
-
-    def conceal(data: bytes) -> bytes:
-        for spelling, placeholder in spellings.items():
-            data = data.replace(spelling, placeholder)
-        return data
-
-    if location := response.headers.get("Location"):
-        response.headers["Location"] = conceal(location)
-    return response.replace(url=url, body=conceal(response.body))

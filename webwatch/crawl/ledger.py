@@ -50,6 +50,9 @@ class Ledger:
     async def call(self, work: Callable[[Store], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self.reader, work, self.store)
 
+    async def write(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self.writer, work)
+
     async def pages(self, ids: Collection[str]) -> dict[str, PageState]:
         batch = await self._pages.add(ids) if ids else {}
         found = {id: batch[id] for id in ids if id in batch}

@@ -7,6 +7,7 @@ from time import time
 from msgspec.structs import replace
 
 from webwatch import urls
+from webwatch.changes.compare import Comparison
 from webwatch.changes.rows import board_key
 from webwatch.crawl.ledger import Ledger
 from webwatch.crawl.visit import Visit
@@ -21,7 +22,12 @@ MAX_REPEATS = 3
 
 
 async def linked_pages(
-    ledger: Ledger, visit: Visit, state: PageState, page: Page, old: Page | None
+    ledger: Ledger,
+    visit: Visit,
+    state: PageState,
+    page: Page,
+    old: Page | None,
+    comparison: Comparison | None,
 ) -> list[PageState]:
     """The pages that are first reached from here, or by a shorter path than before, stored as due."""
     depth = state.depth + 1
@@ -37,25 +43,31 @@ async def linked_pages(
         for other in known.values()
         if other.depth > depth or other.role == "start" or other.root not in visit.starts
     ]
-    if unknown := {id: url for id, url in wanted.items() if id not in known}:
-        before = {urls.key(anchor.url) for anchor in old.anchors} if old else set()
-        are_news = old is not None or (state.kind == "new" and not state.change)
-        found += [
-            PageState(
-                id=id,
-                site=state.site,
-                role="page",
-                link=Link(url),
-                url=urls.without_session(url),
-                kind="new" if are_news and urls.key(url) not in before else "baseline",
-                seen=time(),
-                root=state.root,
-                depth=depth,
-                referer=page.source.url,
-            )
-            for id, url in unknown.items()
-        ]
+    unknown = {id: url for id, url in wanted.items() if id not in known}
+    news, fleeting = _arrivals(state, page, old, comparison) if unknown else (set(), set())
+    for id, url in unknown.items():
+        fresh = PageState(id=id, site=state.site, role="page", link=Link(url), url=urls.without_session(url))
+        kind = "new" if url in news else "baseline"
+        found.append(replace(fresh, kind=kind, fleeting=url in fleeting, seen=time(), **here))
     return await ledger.found(found)
+
+
+def _arrivals(
+    state: PageState, page: Page, old: Page | None, comparison: Comparison | None
+) -> tuple[set[str], set[str]]:
+    """The links that are news, and those that only took the place of others in a box that is muted."""
+    if old is None or comparison is None:
+        return {anchor.url for anchor in page.anchors if state.kind == "new" and not state.change}, set()
+    before = {urls.key(anchor.url) for anchor in old.anchors}
+    came = [anchor for anchor in page.anchors if urls.key(anchor.url) not in before]
+    rotated = before - {urls.key(anchor.url) for anchor in page.anchors}
+    told = " ".join(edit.after for edit in comparison.edits)
+    news = {
+        a.url
+        for a in came
+        if not rotated or (a.text and a.text in told) or urls.without_session(a.url) in told
+    }
+    return news, {anchor.url for anchor in came} - news
 
 
 def _onward(visit: Visit, state: PageState, page: Page) -> list[str]:

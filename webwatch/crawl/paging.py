@@ -1,13 +1,13 @@
 """A list's further pages, after a burst or for a backfill."""
 
 from collections.abc import AsyncIterator
+from time import time
 
 from msgspec.structs import replace
 
 from webwatch.changes.placeholder import NotThePage, vet
-from webwatch.changes.rows import slid_in
 from webwatch.crawl.desk import Desk
-from webwatch.crawl.failures import FetchError
+from webwatch.crawl.failures import FetchError, Forbidden
 from webwatch.crawl.ledger import Ledger
 from webwatch.crawl.posts import new_post, post_ids
 from webwatch.crawl.reading import read
@@ -22,16 +22,18 @@ from webwatch.pages.page import Page
 
 MAX_LIST_PAGES = 50
 """In one crawl, after a burst."""
+PATIENCE = 3 * 86_400
+"""How long a page that fails is tried again."""
 
 
 async def plan_paging(
     ledger: Ledger, visit: Visit, state: PageState, link: Link, kind: Kind, **more: object
 ) -> None:
     waiting = visit.catch_ups.setdefault(state.id, [])
-    id = digest(state.id, kind, state.received)
-    if all(other.id != id for other in waiting):
+    if not any(other.link == link and other.kind == kind and not other.anchored for other in waiting):
+        id = digest(state.id, kind, link.url, link.body or "", state.received)
         plan = CatchUp(id=id, site=state.site, page=state.id, link=link, kind=kind, since=state.checked)
-        waiting.append(replace(plan, **more))
+        waiting[:] = [*(other for other in waiting if other.id != id), replace(plan, **more)]
         await ledger.call(lambda store: store.put(waiting[-1:]))
 
 
@@ -42,27 +44,40 @@ async def page_back(session: Session, visit: Visit, state: PageState) -> AsyncIt
     if state.board.overflow and not visit.catch_ups.get(state.id):
         await plan_paging(ledger, visit, state, state.board.overflow, "new")
     for plan in sorted(visit.catch_ups.pop(state.id, []), key=lambda plan: plan.kind != "new"):
-        shown: set[str] = set()
-        for _ in range(plan.left or MAX_LIST_PAGES):
-            try:
-                page = await _fetch(session.desk, visit, state, plan.link)
-            except (FetchError, Unreadable, NotThePage) as error:
-                if not (isinstance(error, FetchError) and error.lasting):
-                    visit.notes[f"{plan.link.url}: {error}; the next crawl tries this page again"] = None
-                    break
-                posts, onward = list[PageState](), None
-            else:
-                posts, onward = await _further_page(ledger, visit, state, plan, page, shown)
-            for post in await ledger.found(posts):
-                yield post
-            await _advance(ledger, plan, onward)
-            if onward is None:
-                break
-            plan = onward
-        else:
-            visit.notes[f"{state.url}: more than {MAX_LIST_PAGES} pages are new; the next crawl goes on"] = (
-                None
-            )
+        async for post in _follow(session, visit, state, plan):
+            yield post
+
+
+async def _follow(
+    session: Session, visit: Visit, state: PageState, plan: CatchUp
+) -> AsyncIterator[PageState]:
+    ledger = session.ledger
+    shown: set[str] = set()
+    for _ in range(plan.left or MAX_LIST_PAGES):
+        try:
+            page = await _fetch(session.desk, visit, state, plan.link)
+        except (FetchError, Unreadable, NotThePage) as error:
+            await _failed(ledger, visit, plan, error)
+            return
+        posts, onward = await _further_page(ledger, visit, state, plan, page, shown)
+        for post in await ledger.found(posts):
+            yield post
+        if onward is None:
+            await _advance(ledger, plan, replace(plan, kind="new") if plan.tail else None)
+            return
+        await _advance(ledger, plan, plan := onward)
+    visit.notes[f"{state.url}: stopped after {MAX_LIST_PAGES} further pages; the next crawl goes on"] = None
+
+
+async def _failed(ledger: Ledger, visit: Visit, plan: CatchUp, error: Exception) -> None:
+    """After a known post, the next page is read only to be sure, and its failure is nothing to act on."""
+    if plan.anchored:
+        await _advance(ledger, plan, None)
+    elif not plan.tail and (isinstance(error, Forbidden) or time() - plan.since > PATIENCE):
+        visit.notes[f"{plan.link.url}: {error}; posts on this page and beyond may be missing"] = None
+        await _advance(ledger, plan, None)
+    else:
+        visit.notes[f"{plan.link.url}: {error}; the next crawl tries this page again"] = None
 
 
 async def _advance(ledger: Ledger, plan: CatchUp, onward: CatchUp | None) -> None:
@@ -84,25 +99,26 @@ async def _further_page(
     """Its posts that are to be collected, and where to go on, if anywhere."""
     assert state.board
     rows = [row for posts in page.listing.lists[:1] for row in posts.rows if not row.pinned]
-    ids, _ = post_ids(visit, state, rows, state.board)
+    ids = [state.board.renamed.get(id, id) for id in post_ids(visit, state, rows, state.board.parameters)[0]]
     known = await ledger.pages(ids)
-    anchors = {n for n, id in enumerate(ids) if id in known and known[id].seen < plan.since}
-    if plan.kind == "baseline":
-        older = set[int]()
-    elif anchors:
-        older = slid_in(rows, anchors, paged=True)
+    anchors = [n for n, id in enumerate(ids) if id in known and known[id].seen < plan.since]
+    last = not page.listing.next or shown >= set(ids)
+    if plan.tail:  # on the way to its end for the first time, only the last page is collected
+        owed = list(range(len(rows))) if last or plan.kind == "new" else []
+    elif plan.kind == "baseline":
+        owed = list(range(len(rows)))
+    elif anchors or plan.anchored:
+        owed = [n for n in range(max(anchors, default=0)) if n not in anchors]
     else:
-        older = {
-            n for n, row in enumerate(rows) if plan.anchored or (row.published or "9")[:10] < plan.oldest
-        }
-    owed = [n for n in range(len(rows)) if n not in older and (plan.kind == "baseline" or n not in anchors)]
+        owed = [n for n, row in enumerate(rows) if (row.published or "9")[:10] >= plan.oldest]
     posts = {
         ids[n]: new_post(state, ids[n], rows[n], plan.kind, page.source.url)
         for n in owed
         if ids[n] not in known and not visit.scope.denies(rows[n].url)
     }
-    more = page.listing.next and plan.left != 1 and any(ids[n] not in shown for n in owed)
     shown.update(ids)
-    left = max(plan.left - 1, 0)
-    onward = replace(plan, link=page.listing.next, left=left, anchored=bool(anchors)) if more else None
+    if last or plan.left == 1 or not (owed or plan.tail):
+        return list(posts.values()), None
+    anchored = bool(anchors) and plan.kind == "new" and not plan.tail
+    onward = replace(plan, link=page.listing.next, left=max(plan.left - 1, 0), anchored=anchored)
     return list(posts.values()), onward

@@ -2,21 +2,24 @@
 
 from time import time
 
+from msgspec.structs import replace
+
+from webwatch.changes.decide import MAX_TEXT
 from webwatch.changes.rows import board_key
 from webwatch.crawl.visit import Visit
 from webwatch.model.changes import Kind
 from webwatch.model.reading import Row
-from webwatch.model.state import Board, PageState
+from webwatch.model.state import PageState
 from webwatch.pages.lists.identity import keys
 
 
 def post_ids(
-    visit: Visit, state: PageState, rows: list[Row], board: Board
+    visit: Visit, state: PageState, rows: list[Row], parameters: frozenset[str]
 ) -> tuple[list[str], frozenset[str]]:
-    row_keys, parameters = keys(rows, board.parameters)
+    """The id that each row's address gives, and the parameters to remember."""
+    row_keys, parameters = keys(rows, parameters)
     within = board_key(state.url)
-    ids = [visit.page_id(within, key) for key in row_keys]
-    return [board.renamed.get(id, id) for id in ids], parameters
+    return [visit.page_id(within, key) for key in row_keys], parameters
 
 
 def new_post(board: PageState, id: str, row: Row, kind: Kind, referer: str) -> PageState:
@@ -27,7 +30,7 @@ def new_post(board: PageState, id: str, row: Row, kind: Kind, referer: str) -> P
         link=row.link,
         url=row.url,
         title=row.title,
-        row=row,
+        row=replace(row, text=row.text[:MAX_TEXT]),
         kind=kind,
         seen=time(),
         root=board.root,

@@ -5,6 +5,7 @@ import gc
 import socket
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from time import time
 from typing import Any
 
@@ -28,6 +29,7 @@ from webwatch.store.restoring import refuse_unfinished
 OPEN_SITES = 400
 SITES_AT_ONCE = 100
 NEWS_KEPT = 20
+DELIVER_EVERY = 15
 
 
 class Session:
@@ -44,6 +46,8 @@ class Session:
         """The first few records other than baselines."""
         self.troubled: list[SiteState] = []
         self.ended = self.dead = 0
+        self.over: asyncio.Future[None] = asyncio.Future()
+        self.courier = asyncio.create_task(self._deliver_meanwhile())
         self.closing: asyncio.Task[None] | None = None
 
     async def begin(self, sites: list[Site]) -> list[Change]:
@@ -112,7 +116,21 @@ class Session:
             self.run.error = secrets.conceal(said, self.config)
             self.closing = asyncio.create_task(self.engine.close_spider_async(reason="failed", error=True))
 
+    async def _deliver(self) -> None:
+        if self.config.alerts:
+            from webwatch.alerts.delivery import deliver
+
+            await asyncio.to_thread(deliver, self.store, self.config)
+
+    async def _deliver_meanwhile(self) -> None:
+        """So that a slow site holds up no other's alerts."""
+        while not (await asyncio.wait([self.over], timeout=DELIVER_EVERY))[0]:
+            with suppress(WebwatchError):  # the delivery at the end reports it
+                await self._deliver()
+
     async def close(self, reason: str) -> None:
+        self.over.set_result(None)
+        await self.courier
         await self.ledger.drain()
         run = self.run
         if not run.error and reason != "finished":
@@ -122,10 +140,8 @@ class Session:
         run.finished, run.changes = time(), self.kinds.total() - self.kinds["baseline"]
         try:
             await self.ledger.call(lambda store: store.put([run]))
-            if self.config.alerts and reason == "finished":
-                from webwatch.alerts.delivery import deliver
-
-                await self.ledger.call(lambda store: deliver(store, self.config))
+            if reason != "shutdown":
+                await self._deliver()
         except WebwatchError as error:
             run.error = run.error or str(error)
         finally:

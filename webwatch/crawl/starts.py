@@ -22,13 +22,19 @@ def load(store: Store, visits: dict[str, Visit], due: float | None) -> None:
     added = []
     for name, visit in visits.items():
         for url in visit.site.url:
-            if not (start := known.get((name, url, visit.site.body))):
-                added.append(start := _start(visit, url))
+            start = known.get((name, url, visit.site.body))
+            if start is None:
+                start = _start(visit, url)
+                added.append(start)
             visit.starts[start.id] = start
     stored = store.get(PageState, [start.id for start in added])
     for start in added:
         if page := stored.get(start.id):  # under another spelling, or as a page that was linked to
             own = replace(page, role="start", link=start.link, url=start.url, root=start.id, depth=0)
+            if (
+                page.link and start.link and page.link.body != start.link.body
+            ):  # another question: a first visit
+                own = replace(own, body="", board=None, rules="")
             visits[start.site].starts[start.id] = own
 
 

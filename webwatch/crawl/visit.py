@@ -35,6 +35,8 @@ class Visit:
     catch_ups: dict[str, list[CatchUp]] = field(default_factory=dict)
     listed: set[str] = field(default_factory=set)
     """The posts on the first page of a list."""
+    moved: dict[str, float] = field(default_factory=dict)
+    """For each list, when its posts last got new addresses."""
     wording: set[int] = field(default_factory=set)
     barren: Counter[str] = field(default_factory=Counter)
 
@@ -79,10 +81,12 @@ class Visit:
         return digest(self.site.name, *key)
 
     def claim(self, state: PageState) -> bool:
-        """Take a page on, unless this crawl has, by a path as short."""
+        """Take a page on, unless it is under way, or waits with a path as short and a state as new."""
         known = self.depths.get(state.id)
-        if known is not None and (known <= state.depth or known <= self.level):
-            return False
+        if known is not None:
+            waiting = self.deeper.get(known, {}).get(state.id)
+            if not waiting or (state.depth, -state.version) >= (known, -waiting.meta["turn"].state.version):
+                return False
         self.depths[state.id] = state.depth
         return True
 

@@ -4,6 +4,7 @@ import asyncio
 from time import time
 
 from scrapy import Request
+from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
@@ -14,6 +15,8 @@ MAX_CRAWL_DELAY = 60.0
 MAX_WAIT = 30.0
 """A longer Retry-After ends the host's part in this crawl."""
 MAX_RETRY_AFTER = 86_400.0
+MAX_SILENCES = 6
+"""So many time-outs in a row end it too."""
 
 
 class Pace:
@@ -26,9 +29,12 @@ class Pace:
         client: Client = request.meta["client"]
         host = urlparse_cached(request).hostname or ""
         until = self.closed_until.get(host, 0)
-        if until > time() + MAX_WAIT:
-            client.retry_after = until
+        if self._is_closed(client, host):
             raise Refused(stay_away(until))
+        if client.silences[host] >= MAX_SILENCES:
+            raise Refused(
+                f"{host} stopped answering within {client.site.timeout:g} s; the next crawl tries again"
+            )
         if until > time():
             await asyncio.sleep(until - time())
         delay = max(client.site.delay, min(request.meta.get("crawl_delay", 0), MAX_CRAWL_DELAY))
@@ -39,10 +45,25 @@ class Pace:
                 slot.delay, slot.concurrency = delay, 1
 
     def process_response(self, request: Request, response: Response) -> Response:
+        client: Client = request.meta["client"]
+        host = urlparse_cached(request).hostname or ""
+        client.silences.pop(host, None)
         if response.status in (429, 503) and (asked := header(response, "Retry-After").strip()):
             until = time() + float(asked) if asked.isdecimal() else header_time(asked) or 0
-            self.closed_until[urlparse_cached(request).hostname or ""] = min(until, time() + MAX_RETRY_AFTER)
+            self.closed_until[host] = min(until, time() + MAX_RETRY_AFTER)
+            self._is_closed(client, host)
         return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        if isinstance(exception, DownloadTimeoutError):
+            request.meta["client"].silences[urlparse_cached(request).hostname or ""] += 1
+
+    def _is_closed(self, client: Client, host: str) -> bool:
+        """Whether for longer than is waited. If it is the site's own host, later crawls stay away too."""
+        closed = self.closed_until.get(host, 0) > time() + MAX_WAIT
+        if closed and host.removeprefix("www.") in client.hosts:
+            client.retry_after = self.closed_until[host]
+        return closed
 
 
 def stay_away(until: float) -> str:

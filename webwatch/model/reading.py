@@ -52,6 +52,7 @@ class Attachment(Struct, kw_only=True, omit_defaults=True):
     """Fetches the file. None when the page does not show how."""
     digest: str = ""
     """Of the file's bytes, once they were fetched."""
+    size: int = 0
     text: str = ""
     """The id of the `Body` that holds its text."""
     error: str = ""

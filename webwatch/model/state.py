@@ -21,6 +21,8 @@ class Board(Struct, kw_only=True, omit_defaults=True):
     """The parameters that tell its posts apart."""
     renamed: dict[str, str] = {}
     """For posts that got a new address: the id that the address gives, and the id that they keep."""
+    moved: float = 0
+    """When its posts last got new addresses. Those that had left the first page could not follow."""
     backfill: int = 1
     """How many of its pages were collected."""
     overflow: Link | None = None
@@ -77,6 +79,8 @@ class PageState(Record, kw_only=True):
     """It holds no information."""
     leads_on: bool = False
     """Other pages were first reached from it."""
+    fleeting: bool = False
+    """Its link came in a box whose links rotate."""
     dead_end: bool = False
     """Its links lead into a trap."""
     history: History = field(default_factory=History)
@@ -98,8 +102,8 @@ class PageState(Record, kw_only=True):
     """That record lacks the body or an attachment."""
     fingerprint: str = ""
     """Equal for duplicates."""
-    previous: str = ""
-    """The fingerprint before the last edit."""
+    event: str = ""
+    """Equal for duplicates that were edited in the same way."""
     alias: str = ""
     """The id of the page that it duplicates."""
     pending: Change | None = None
@@ -125,6 +129,8 @@ class CatchUp(Record, kw_only=True):
     """For a backfill, the pages still to collect."""
     anchored: bool = False
     """Such a post was on the page before."""
+    tail: bool = False
+    """The list runs oldest first. This stays, pointing at its last page."""
     oldest: str = ""
     """The oldest posting date on the first page, before the burst."""
 

@@ -4,16 +4,17 @@ import logging
 from collections.abc import AsyncIterator
 from functools import cached_property
 from time import time
-from typing import Any
+from typing import Any, Self
 
 from scrapy import Request, Spider
+from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 from scrapy.spiderloader import SpiderLoader
 from twisted.python.failure import Failure
 
 from webwatch.config.schema import Site
-from webwatch.crawl.arguments import Arguments
+from webwatch.crawl.arguments import Arguments, unwritable
 from webwatch.crawl.check import check, failed
 from webwatch.crawl.client import Client
 from webwatch.crawl.failures import Refused, explain
@@ -42,6 +43,14 @@ class SiteSpider(Spider):
         super().__init__(name)
         self.arguments = arguments
 
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        if not crawler.settings.frozen and (error := unwritable(crawler.settings.getdict("FEEDS"))):
+            spider.error = error
+            crawler.settings["FEEDS"].clear()
+        return spider
+
     def prepare(self, request: Request) -> Request:
         """Alter each request for this site before it is sent."""
         return request
@@ -55,6 +64,8 @@ class SiteSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         try:
+            if self.error:
+                raise WebwatchError(self.error)
             given = Arguments.parse(self.chosen())
             config, store, sites = given.open(self.settings["MONGO_URI"])
         except WebwatchError as error:
@@ -85,15 +96,17 @@ class SiteSpider(Spider):
         return Visit(site, client, health, time(), own.repair, self.session.end_visit)
 
     def _first_requests(self, visit: Visit) -> list[Any]:
+        pages, mode = visit.starts.values(), self.session.mode
         if visit.health.retry_after > time():
             visit.client.retry_after = visit.health.retry_after
-            visit.errors += [
-                f"{page.url}: {stay_away(visit.health.retry_after)}" for page in visit.starts.values()
-            ]
-            return []
-        return [
-            self._routed(r) for page in visit.starts.values() for r in follow(visit, page, self.session.mode)
-        ]
+            reason = stay_away(visit.health.retry_after)
+        else:
+            try:
+                return [self._routed(request) for page in pages for request in follow(visit, page, mode)]
+            except Exception as error:
+                reason = f"its spider's prepare() raised {error!r}"
+        visit.errors += [f"{page.url}: {reason}" for page in pages]
+        return []
 
     def _routed(self, output: Output) -> Output | None:
         """A check that found nothing skips the pipelines."""
@@ -117,6 +130,8 @@ class SiteSpider(Spider):
         """Every request ends here, in a recorded outcome."""
         recorded = False
         try:
+            if turn.state.pending:  # another crawl stopped half-way
+                await self.session.ledger.write(lambda: self.session.ledger.finish([turn.state]))
             if isinstance(answer, WebwatchError):
                 raise answer
             async for output in check(self.session, turn, answer):
