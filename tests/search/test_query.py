@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from tests.search.samples import DAY, MARCH, found, post
-from webwatch.search import passage
+from webwatch.search import marks
 from webwatch.search.index import index_posts
 from webwatch.search.query import MAX_QUERY_CHARACTERS, QueryError, parse
 
@@ -23,6 +23,8 @@ FOUND = [
     ("공고", "연구개발사업을 재공고합니다"),
     ("대학", "서울대학교 입학"),
     ("모집", "연구원 재모집 공고"),
+    ("개발", "해양수산인재개발원 채용"),
+    ("인재", "국토교통인재개발원"),
     ("에너지", "경제에너지과"),
     ("연구단", "융합연구단"),
     ("채용", "채 용 공 고"),
@@ -61,6 +63,9 @@ NOT_FOUND = [
     ("대학", "현대학문의 흐름"),
     ("대학", "20대 학생 모임"),
     ("대학생", "20대 학생 모임"),
+    ("인생", "감동적인생각들이다"),
+    ("인사", "민간인사찰비리를"),
+    ("개발", "학생인 재개 발표자"),
     ("대전", "새 휴대전화 출시"),
     ("연구", "금연구역 안내"),
     ("행사", "여행사를 찾는다"),
@@ -179,7 +184,7 @@ def test_long_unspaced_text_takes_bounded_time(sqlite_store):
 
 
 def test_plain_text_still_matches_if_the_analyser_fails(sqlite_store, monkeypatch):
-    monkeypatch.setattr(passage, "morphemes", lambda text: 1 / 0)
+    monkeypatch.setattr(marks, "mecab_lines", lambda text: 1 / 0)
     index_posts(sqlite_store, [post("a", "연구개발사업을 꽃과")])
     assert parse("사업 꽃").matches("연구개발사업을 꽃과")
     assert found(sqlite_store, "사업 꽃") == ["a"]

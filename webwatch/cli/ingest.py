@@ -11,7 +11,7 @@ from webwatch.cli.terminal import counted, plain, print_json
 from webwatch.config.load import load
 from webwatch.store.connect import connect
 from webwatch.streams.ingest import STANDARD_INPUT, Ingest, Tally
-from webwatch.streams.mapping import usable_workers
+from webwatch.streams.mapping import collect_seldom, usable_workers
 
 MAX_COMPLAINTS = 100
 
@@ -41,6 +41,7 @@ def command(files: tuple[str, ...], workers: int | None, as_json: bool) -> None:
             click.echo(f"Bad records after the first {MAX_COMPLAINTS} are only counted.", err=True)
 
     config = load()
+    collect_seldom()
     with closing(connect(config)) as store:
         ingest = Ingest(store, ZoneInfo(config.defaults.timezone), complain)
         for tally in ingest.run(files or [STANDARD_INPUT], usable_workers() if workers is None else workers):

@@ -18,6 +18,8 @@ UNSPACED = 200
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{UNSPACED}}}(?=\S)")
 _ONE_AT_A_TIME = Lock()
 
+Tagged = tuple[str, str, tuple[str, ...]]
+
 
 class AnalyserError(WebwatchError):
     """The chosen analyser cannot start."""
@@ -49,6 +51,28 @@ def morphemes(text: str, analyser: str = "mecab") -> list[Morpheme]:
     return found
 
 
+def mecab_lines(text: str) -> list[str]:
+    """Mecab's own line for each morpheme, with the spaces before it, so that together they cover the text.
+
+    This is the quick way to `read_line`'s facts, for a caller that caches what it makes of each line.
+    """
+    if len(text) > UNSPACED and len(chunks := [chunk for _, chunk in _chunks(text)]) > 1:
+        return [line for chunk in chunks for line in mecab_lines(chunk)]
+    text = text.replace("\n", " ")
+    with _ONE_AT_A_TIME:
+        lines: list[str] = _spacing_tagger().parse(text).split("\n")
+    lines[-2:] = [" "] * (len(text) - len(text.rstrip(" ")))
+    return lines
+
+
+def read_line(line: str) -> Tagged:
+    """The text, tag and parts in a line of Mecab's."""
+    surface, _, rest = line.partition("\t")
+    tag, parts = rest.partition(",")[0], rest.rpartition(",")[2]
+    pieces = tuple(part.partition("/")[0] for part in parts.split("+")) if "+" in parts else ()
+    return surface, tag, pieces if "".join(pieces) == surface.lstrip(" ") else ()
+
+
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
     """Pieces of the text with their offsets, cut between lines or words where there are any."""
     start = 0
@@ -62,20 +86,20 @@ def _chunks(text: str) -> Iterator[tuple[int, str]]:
         start += len(chunk)
 
 
-Tagged = tuple[str, str, tuple[str, ...]]
-
-
 def _mecab_tags(chunk: str) -> list[Tagged]:
     # konlpy's `pos` hides the parts of compounds, which its tagger does print.
     return list(map(_mecab_line, _mecab().tagger.parse(chunk).split("\n")[:-2]))
 
 
-@lru_cache(maxsize=50_000)
-def _mecab_line(line: str) -> Tagged:
-    surface, _, rest = line.partition("\t")
-    features = rest.split(",")
-    parts = tuple(part.partition("/")[0] for part in features[-1].split("+"))
-    return surface, features[0], parts if len(parts) > 1 and "".join(parts) == surface else ()
+_mecab_line = lru_cache(maxsize=50_000)(read_line)
+
+
+@cache
+def _spacing_tagger() -> Any:
+    """Without konlpy, whose import costs as much as ten thousand posts."""
+    import mecab_ko
+
+    return mecab_ko.Tagger(r"--node-format '%M\t%H\n'")
 
 
 @cache

@@ -29,7 +29,8 @@ class Document:
         time: float | None = None,
         limit: int = MAX_CHARACTERS,
     ) -> None:
-        self._texts, self._room, self._passages = texts, limit, list[Passage]()
+        self._texts, self._room = texts, limit
+        self._passages: list[Passage] = []
         self.labels = {"site": [site], "subject": subjects, "author": [author]}
         self.time = time
         self.marks: Sequence[bytes] = ()

@@ -34,11 +34,8 @@ def index_changes(store: Store, changes: Iterable[Change]) -> None:
             id: new for id, new in newest.items() if id not in stored or stored[id].revision <= _revision(new)
         }
         texts = attachment_texts(store, due.values())
-        entries = [
-            _entry(id, change, None if change.kind == "removed" else of_change(change, texts))
-            for id, change in due.items()
-        ]
-        store.index(entries)
+        documents = [None if each.kind == "removed" else of_change(each, texts) for each in due.values()]
+        store.index(_entries(due, due.values(), documents))
 
 
 def attachment_texts(store: Store, changes: Iterable[Change]) -> dict[str, str]:
@@ -67,7 +64,8 @@ def deletion(id: str) -> SocialPost:
 
 def map_posts(posts: Sequence[SocialPost]) -> list[Entry]:
     """One entry for each post. Arguments and results can be pickled, for worker processes."""
-    return [_entry(SOCIAL + post.id, post, None if post.deleted else of_post(post)) for post in posts]
+    documents = [None if post.deleted else of_post(post) for post in posts]
+    return _entries([SOCIAL + post.id for post in posts], posts, documents)
 
 
 def reduce_posts(store: Store, posts: Sequence[SocialPost], entries: Sequence[Entry]) -> int:
@@ -105,9 +103,22 @@ def _revision(record: Change | SocialPost) -> str:
     return f"{record.detected} {record.id}" if isinstance(record, Change) else f"{record.version:06}"
 
 
-def _entry(id: str, record: Change | SocialPost, document: Document | None) -> Entry:
-    revision = _revision(record)
-    if document is None:
-        return Entry(id, key_of(id, 0), revision)
-    marks = msgpack.encode([passage.marks for passage in document.passages()])
-    return Entry(id, key_of(id, document.time or 0), revision, record.id, marks, terms_of(document))
+def _entries(
+    ids: Iterable[str], records: Iterable[Change | SocialPost], documents: Sequence[Document | None]
+) -> list[Entry]:
+    """Step by step over the whole batch, since the analyser is much faster when nothing runs in between."""
+    passages = [list(document.passages()) if document else [] for document in documents]
+    marks = [[passage.marks for passage in each] for each in passages]
+    return [
+        Entry(
+            id,
+            key_of(id, document.time or 0),
+            _revision(record),
+            record.id,
+            msgpack.encode(cuts),
+            terms_of(document.labels, texts),
+        )
+        if document
+        else Entry(id, key_of(id, 0), _revision(record))
+        for id, record, document, texts, cuts in zip(ids, records, documents, passages, marks, strict=True)
+    ]

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from webwatch.search.marks import START, WHOLE
 from webwatch.search.passage import (
     HANGUL,
     IDEOGRAPHS,
     LETTER,
-    START,
-    WHOLE,
     WORD,
     Passage,
     is_hangul,
@@ -34,7 +33,7 @@ class Phrase:
         self._words = {n: word_term(unit[0]) for n, unit in enumerate(self._units, 1) if unit["word"]}
         gaps = ["", *(_gap(left, right) for left, right in pairwise(self._units))]
         self._pattern = re.compile("".join(map("{}({})".format, gaps, map(_unit, self._units))))
-        terms = list(dict.fromkeys([*self._words.values(), *pairs(folded)]))
+        terms = list(dict.fromkeys([*self._words.values(), *pairs(folded).split()]))
         step = len(terms) // (TERMS_LOOKED_UP + 1) + 1
         self.terms = terms[::step] or [unit[0] for unit in self._units]
         """Every text that holds the phrase has all of these. None, if it has no letter or digit."""

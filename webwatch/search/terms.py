@@ -1,5 +1,6 @@
 """A document's place in the TK index: its key in time, and its terms."""
 
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from itertools import islice
 
@@ -7,22 +8,28 @@ from xxhash import xxh3_64_intdigest
 
 from webwatch.model.base import digest
 from webwatch.model.search import HASH_BITS
-from webwatch.search.documents import Document, label
+from webwatch.search.documents import label
+from webwatch.search.passage import Passage
 
 MAX_TERMS = 200_000
+FEW_REPEATS = 500
+"""Characters of terms below which repeats cost the store less than removing them would."""
 LAST_SECOND = 2**32
 EVERYTHING = "all:"
 """The term that every document has."""
 
 
-def terms_of(document: Document) -> str:
+def terms_of(labels: Mapping[str, Collection[str]], passages: Iterable[Passage]) -> str:
     terms = [EVERYTHING]
-    for field, names in document.labels.items():
-        terms += [label_term(field, name) for name in names if name]
-    for passage in document.passages():
+    for field, names in labels.items():
+        for name in names:
+            if name:
+                terms.append(label_term(field, name))
+    for passage in passages:
         if passage.text:
-            terms += passage.terms()
-    return " ".join(islice(dict.fromkeys(terms), MAX_TERMS))
+            terms.append(passage.terms())
+    line = " ".join(terms)
+    return line if len(line) < FEW_REPEATS else " ".join(islice(dict.fromkeys(line.split()), MAX_TERMS))
 
 
 @lru_cache(maxsize=10_000)
@@ -40,7 +47,7 @@ def key_range(start: float, stop: float) -> tuple[int, int]:
 
 
 def first_key(seconds: float) -> int:
-    return int(min(max(seconds, 0), LAST_SECOND)) << HASH_BITS
+    return int(0 if seconds < 0 else LAST_SECOND if seconds > LAST_SECOND else seconds) << HASH_BITS
 
 
 def seconds_of(key: int) -> int:

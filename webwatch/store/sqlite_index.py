@@ -12,6 +12,7 @@ SCHEMA = """
     CREATE VIRTUAL TABLE postings USING fts5(
         terms, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '+#:'"
     );
+    INSERT INTO postings (postings, rank) VALUES ('automerge', 8);
 """
 
 

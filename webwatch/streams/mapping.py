@@ -1,5 +1,6 @@
 """The *map* of the TK index, in worker processes once there is enough work to pay for them."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -31,6 +32,11 @@ class Batch(Struct):
 def usable_workers() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, MAX_WORKERS) if cores > 1 else 0
+
+
+def collect_seldom() -> None:
+    """For a process that only ingests. A batch is many objects and no cycles, so collecting is wasted on it."""
+    gc.set_threshold(200_000)
 
 
 def mapped(batches: Iterable[Batch], workers: int) -> Iterator[tuple[Batch, list[Entry]]]:
@@ -79,6 +85,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=follow_parent, daemon=True).start()
 
