@@ -141,3 +141,13 @@ def test_any_text_is_written_as_text(name, value):
 )
 def test_default_names(url, name):
     assert naming.from_url(url, {"taken"}) == name
+
+
+def test_a_file_that_gains_a_credential_becomes_private(tmp_path):
+    file = tmp_path / "webwatch.toml"
+    file.write_text('[sites.a]\nurl = "https://example.org/"\n')
+    file.chmod(0o644)
+    edit.update(file, "sites", "a", {"depth": 1})
+    assert file.stat().st_mode & 0o777 == 0o644
+    edit.update(file, "alerts", "mail", {"to": "mailtos://reader:pa55word@example.org"})
+    assert file.stat().st_mode & 0o777 == 0o600

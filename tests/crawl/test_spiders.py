@@ -2,32 +2,20 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from tests.project import PROGRAMS
 from tests.sites import Board, prose
 
-SUBCLASS = """
-from msgspec.structs import replace
-from webwatch.spiders.base import SiteSpider
-
-class Grants(SiteSpider):
-    name = "b"
-
-    def prepare(self, request):
-        request.headers["X-Signed"] = "yes"
-        return request
-
-    def repair(self, source):
-        return replace(source, body=source.body.replace(b"BROKEN", b"mended"))
-"""
+MANUAL = Path(__file__).parents[2] / "docs" / "crawling.md"
 
 
 @pytest.fixture
 def scrapy(project, server):
     project.configure(
-        sites={n: {"url": server.serve(f"/{n}", prose(n, extra="<p>BROKEN</p>"))} for n in "abc"}
+        sites={n: {"url": server.serve(f"/{n}", prose(n, extra="<p>[rows]</p>"))} for n in "abc"}
     )
     project.env["SCRAPY_SETTINGS_MODULE"] = "webwatch.settings"
 
@@ -56,15 +44,14 @@ def test_one_address_can_be_crawled_without_configuring_it(scrapy, server):
     assert json.loads(done.stdout)["url"] == url and server.targets == ["/loose"]
 
 
-def test_newsites_uses_a_sites_subclass(scrapy, project, server):
+def test_newsites_uses_the_subclass_in_the_manual(scrapy, project, server):
+    example = MANUAL.read_text("utf-8").split("```python\n")[1].partition("```")[0]
     project.patch("")
-    (project.path / "patch" / "own.py").write_text(SUBCLASS)
+    (project.path / "patch" / "own.py").write_text(example.replace('"grants"', '"b"'))
     done = scrapy("crawl", "newsites", "-s", "SPIDER_MODULES=webwatch.spiders,own", "-o", "-:jsonl")
-    assert [r["site"] for r in map(json.loads, done.stdout.splitlines()) if "mended" in r["text"]] == ["b"]
-    assert {request.target for request in server.received if request.headers["X-Signed"]} <= {
-        "/b",
-        "/robots.txt",
-    }
+    repaired = [r["site"] for r in map(json.loads, done.stdout.splitlines()) if "[rows]" not in r["text"]]
+    prepared = {request.target for request in server.received if request.headers["X-Requested-With"]}
+    assert repaired == ["b"] and prepared - {"/robots.txt"} == {"/b"}
 
 
 @pytest.mark.parametrize(

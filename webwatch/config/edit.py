@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from webwatch import urls
 from webwatch.config import document, naming
+from webwatch.config.credentials import literals
 from webwatch.config.errors import ConfigError, Problem, quoted, suggestion
 from webwatch.config.load import read, tables
 from webwatch.config.schema import Site
@@ -117,11 +118,12 @@ def _editing(path: Path | None) -> Iterator[_Draft]:
             before = read(file)
             draft = _Draft(path, before.replace("\r\n", "\n"))
             yield draft
-            if problems := validate(tables(draft.text, path), path)[1]:
+            config, problems = validate(tables(draft.text, path), path)
+            if problems:
                 raise draft.error(*problems)
             after = draft.text.replace("\n", "\r\n") if "\r\n" in before else draft.text
             if after != before:
-                _replace(file, after.encode())
+                _replace(file, after.encode(), private=any(s not in before for s in literals(config)))
     except Timeout:
         raise ConfigError(f"{path}: another program is editing it; try again") from None
     except UnicodeEncodeError:
@@ -130,12 +132,15 @@ def _editing(path: Path | None) -> Iterator[_Draft]:
         raise ConfigError(f"{path}: cannot be written: {error.strerror}") from None
 
 
-def _replace(file: Path, data: bytes) -> None:
+def _replace(file: Path, data: bytes, *, private: bool) -> None:
+    """A new file, and one that gains a credential, can be read by its owner alone."""
     new = file.with_name(f".{file.name}.new")
     try:
         with new.open("wb") as stream:
-            if file.exists():
+            if file.exists() and not private:
                 shutil.copymode(file, new)
+            else:
+                new.chmod(0o600)
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())

@@ -39,7 +39,7 @@ class FirstPage:
         stirred: dict[str, PageState] = {}
         for n, (id, row) in enumerate(zip(self.ids, self.rows, strict=True)):
             if known := self.known.get(id):
-                edits = found.row_edits.get(n, []) if found and not found.quiet else []
+                edits = found.row_edits.get(n, []) if found and n not in self.displaced else []
                 posts.setdefault(id, replace(known, link=row.link))
                 if id not in stirred and (post := _stirred(visit, state, known, row, edits, id in listed)):
                     stirred[id] = post
@@ -61,7 +61,8 @@ class FirstPage:
         self.known = await self.ledger.pages({*ids, *before.rows})
         last = {id: post.row for id, post in self.known.items() if post.row}
         self.earlier = {id: last[id] for id in before.rows if id in last}
-        ids = recognise(rows, ids, last, before.rows)
+        expected, ids = ids, recognise(rows, ids, last, before.rows)
+        self.displaced = {n for n, id in enumerate(ids) if id != expected[n]}
         titles = retitled(self.earlier, dict(zip(ids, rows, strict=True)))
         self.ids = [id if id in self.known else titles.get(id, id) for id in ids]
         self.known |= await self.ledger.pages(set(self.ids) - set(addressed) - set(self.known))
