@@ -61,8 +61,21 @@ class Service:
             loop.wake()
 
     def stop(self) -> None:
+        """It does not wait for a store that is away. Leases then expire, and crawls end with this process."""
         for loop in self._loops:
             loop.stop()
+        winding_up = Thread(target=self._wind_up, daemon=True)
+        winding_up.start()
+        try:
+            while winding_up.is_alive():
+                self._store.ping()
+                winding_up.join(TICK)
+        except StoreError as error:
+            logger.warning("Stopping without the store: %s", error)
+
+    def _wind_up(self) -> None:
+        for loop in self._loops:
+            loop.join()
         self._streams.stop()
         try:
             self._scheduler.close()
@@ -111,6 +124,8 @@ class _Loop:
     def stop(self) -> None:
         self._stopped = True
         self._woken.set()
+
+    def join(self) -> None:
         if self._thread.is_alive():
             self._thread.join()
 

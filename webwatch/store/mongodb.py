@@ -114,6 +114,10 @@ class MongoStore:
         with self._server.explained():
             return mongodb_index.read(self._server, ids)
 
+    def ping(self) -> None:
+        with self._server.explained():
+            self._server.ping()
+
     def close(self) -> None:
         self._server.close()
 

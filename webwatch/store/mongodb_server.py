@@ -15,6 +15,7 @@ from pymongo.read_concern import ReadConcern
 from webwatch.store.protocol import FORMAT, StoreError, check_format
 
 CONNECT_SECONDS = 3
+CLOSE_SECONDS = 1
 OPERATION_SECONDS = 45
 """Longer than an election. Until then pymongo retries, and the server applies a retried write only once."""
 INDEXING_SECONDS = 3600
@@ -66,13 +67,19 @@ class Server:
         except (PyMongoError, BSONError, UnicodeEncodeError, OverflowError) as error:
             raise StoreError(f"MongoDB at {self.location} {_cause(error)}") from None
 
+    def ping(self) -> None:
+        """Sends nothing while the driver's own monitor hears from any server."""
+        if not self._client.topology_description.has_known_servers:
+            with pymongo.timeout(CONNECT_SECONDS):
+                self._client.admin.command("ping", read_preference=ReadPreference.NEAREST)
+
     def close(self) -> None:
-        self._client.close()
+        with pymongo.timeout(CLOSE_SECONDS):  # It tells the server, which may be gone.
+            self._client.close()
 
     def _check_format(self) -> None:
         meta = self.collection("meta")
-        with pymongo.timeout(CONNECT_SECONDS):
-            self._client.admin.command("ping", read_preference=ReadPreference.NEAREST)
+        self.ping()
         if stored := meta.find_one({"_id": "format"}):
             check_format(stored["version"], f"MongoDB at {self.location}")
         else:

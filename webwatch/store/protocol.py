@@ -89,4 +89,7 @@ class Store(Protocol):
     def entries(self, ids: Collection[str]) -> dict[str, Entry]:
         """Read entries back, without their terms."""
 
+    def ping(self) -> None:
+        """Raise within a few seconds if no server answers, where the others would wait for its return."""
+
     def close(self) -> None: ...

@@ -119,6 +119,9 @@ class SqliteStore:
         with self._database.reading() as connection:
             return sqlite_index.read(connection, ids)
 
+    def ping(self) -> None:
+        """A file has no server to wait for."""
+
     def close(self) -> None:
         self._database.close()
 

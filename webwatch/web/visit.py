@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
@@ -14,6 +15,7 @@ from webwatch.analysis.trends import Trends, Unit, trends
 from webwatch.config.schema import Alert, Site
 from webwatch.model.changes import Change
 from webwatch.store import queries
+from webwatch.store.protocol import Store
 from webwatch.web.desk import Desk
 from webwatch.web.rendering import TEMPLATES
 from webwatch.web.words import Words, language_of
@@ -25,7 +27,7 @@ MAX_COUNTED = 99
 
 class Visit:
     def __init__(self, request: Request, desk: Desk) -> None:
-        self.request, self.desk, self.store = request, desk, desk.store
+        self.request, self.desk = request, desk
         self.config = desk.service.config
         self.mask = desk.mask(self.config)
         self.now = time.time()
@@ -33,6 +35,12 @@ class Visit:
             request.cookies.get(LANGUAGE_COOKIE, ""), request.headers.get("accept-language", "")
         )
         self.say = Words(language, ZoneInfo(self.config.defaults.timezone), self.now)
+
+    @cached_property
+    def store(self) -> Store:
+        """A reader is told that it is away, and not kept waiting as a crawl is."""
+        self.desk.store.ping()
+        return self.desk.store
 
     @property
     def here(self) -> str:
