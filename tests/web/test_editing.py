@@ -9,6 +9,7 @@ from apprise import Apprise
 from tests.web.samples import SITES, attributes, texts
 from webwatch.model.schedule import Node, Plan
 from webwatch.model.state import Run, SiteState
+from webwatch.model.streams import Link, StreamState
 from webwatch.web.channels import apprise_address
 from webwatch.web.forms import any_of
 
@@ -138,6 +139,17 @@ def test_nodes_and_runs_show_their_true_results(serve):
     ends = [{"finished": now}, {"finished": now, "failed": 2}, {"finished": now, "error": "killed"}, {}]
     web.store.put([Run(id=f"{n}", node="a", started=now - n, **end) for n, end in enumerate(ends)])
     assert texts(web.get("/runs"), ".badge") == ["Up", "Down", "Done", "2 failed", "Failed", "Not finished"]
+
+
+def test_streams_show_their_health(serve):
+    web = serve(streams={name: {"network": "bluesky"} for name in ("up", "down", "new")})
+    links = {"up": Link(connected=True), "down": Link(error="the server answered 503")}
+    web.store.put([StreamState(id=name, until=time.time() + 600, link=link) for name, link in links.items()])
+    page = web.get("/sites")
+    assert texts(page, "#streams .badge") == ["Healthy", "Cannot be read", "Connecting"]
+    assert texts(page, "#streams .reason") == ["the server answered 503"]
+    assert [stream["health"] for stream in web.get("/api/streams").json()] == ["ok", "failing", "waiting"]
+    assert 'webwatch_stream_up{stream="down"} 0.0' in web.get("/metrics").text
 
 
 def test_a_rule_is_tried_saved_changed_and_removed(serve, server):

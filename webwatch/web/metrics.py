@@ -12,6 +12,7 @@ from webwatch.alerts.backlog import backlog
 from webwatch.report.health import Health, last_runs, site_health
 from webwatch.schedule.status import nodes
 from webwatch.store import queries
+from webwatch.streams.health import stream_health
 from webwatch.web.visit import Current, Visit
 
 router = APIRouter(tags=["Feeds"])
@@ -51,6 +52,8 @@ class _Reading:
         yield _gauge(
             "node_up", "Whether it takes crawls.", "node", {it.name: it.up for it in nodes(store, now)}
         )
+        streams = {it.stream: it.health == "ok" for it in stream_health(store, config, now)}
+        yield _gauge("stream_up", "Whether it is connected.", "stream", streams)
         yield GaugeMetricFamily(
             "webwatch_config_ok",
             "Whether the file's last edit is in use.",

@@ -11,6 +11,7 @@ from webwatch.model.base import timestamp
 from webwatch.report.health import exported_run, last_runs, site_health
 from webwatch.schedule import controls
 from webwatch.schedule.status import nodes
+from webwatch.streams.health import stream_health
 from webwatch.web import edits, versions
 from webwatch.web.api import shapes
 from webwatch.web.api.reading import Limit
@@ -112,6 +113,12 @@ def try_rule(visit: Current, name: str) -> None:
 def list_runs(visit: Current, limit: Limit = 50) -> Response:
     """The last crawls, with their results."""
     return visit.json(list(map(exported_run, last_runs(visit.store, limit))))
+
+
+@router.get("/streams")
+def list_streams(visit: Current) -> Response:
+    """The live streams, each with its health."""
+    return visit.json([stream.exported() for stream in stream_health(visit.store, visit.config, visit.now)])
 
 
 @router.get("/nodes")

@@ -16,6 +16,7 @@ from webwatch.schedule.status import nodes
 from webwatch.search.find import times
 from webwatch.search.query import QueryError
 from webwatch.store import queries
+from webwatch.streams.health import stream_health
 from webwatch.web import charts, edits, forms, versions
 from webwatch.web.rendering import address, selectors
 from webwatch.web.visit import Current, Visit
@@ -60,6 +61,7 @@ def sites(
         sites=[(site, _activity(visit, site.site, 14)) for site in shown],
         counts=Counter(site.health for site in every),
         states=list(Health),
+        streams=stream_health(visit.store, visit.config, visit.now),
         health=health,
         find=find,
         page=page,
