@@ -168,14 +168,13 @@ def test_a_slow_page_in_one_thread_does_not_hold_up_another():
     started, released = threading.Event(), threading.Event()
 
     class Slow(Page):
-        @property
-        def html(self):
+        def utf8(self):
             started.set()
-            return str(released.wait(5))
+            return str(released.wait(5)).encode()
 
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(getattr, Slow(source(""), Site(), NOW), "dom")
-        started.wait()
+        assert started.wait(5)
         assert read("<p>빠름").dom.text() == "빠름"
         released.set()
         assert slow.result().text() == "True"

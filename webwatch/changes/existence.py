@@ -4,11 +4,12 @@ import unicodedata
 
 from webwatch.changes.noise.places import Places
 from webwatch.config.schema import Site
+from webwatch.pages.elements import HEADINGS
 from webwatch.pages.page import Page
 from webwatch.pages.tree.leaves import Object
 from webwatch.pages.tree.reader import objects
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend", "option", "label", "button")
+_LABELS = HEADINGS | {"caption", "legend", "option", "label", "button"}
 
 
 def holds_information(page: Page) -> bool:
@@ -16,22 +17,24 @@ def holds_information(page: Page) -> bool:
 
     Its own content is text, an image or a file outside menus, headers, footers and advertisements.
     """
-    places = Places(page)
-    own = [leaf for leaf in objects(page) if not places.reason(leaf)]
-    if any(map(_informs, own)) and _has_keyword(page, own):
+    places, leaves = Places(page), objects(page)
+    wanted = not page.site.keywords or _has_keyword(
+        page, [leaf for leaf in leaves if not places.reason(leaf)]
+    )
+    if wanted and any(_informs(leaf) and not places.reason(leaf) for leaf in leaves):
         return True
-    return page.kind == "list" or (_has_keyword(page, own) and bool(page.article.attachments))
+    return page.kind == "list" or (wanted and bool(page.article.attachments))
 
 
 def _informs(leaf: Object) -> bool:
     if leaf.pieces:
-        return any(not piece.linked and piece.node.tag not in _HEADINGS for piece in leaf.pieces)
+        return any(not piece.linked and piece.node.tag not in _LABELS for piece in leaf.pieces)
     return all(reference.kind == "image" for reference in leaf.references)
 
 
 def _has_keyword(page: Page, own: list[Object]) -> bool:
     texts = (leaf.text + " ".join(reference.name for reference in leaf.references) for leaf in own)
-    return not page.site.keywords or mentions_keywords(page.site, "\0".join(texts))
+    return mentions_keywords(page.site, "\0".join(texts))
 
 
 def mentions_keywords(site: Site, text: str) -> bool:

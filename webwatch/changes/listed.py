@@ -12,13 +12,15 @@ from webwatch.changes.noise import labels, times
 from webwatch.changes.noise.masks import Steady
 from webwatch.changes.noise.places import Places
 from webwatch.changes.noise.roles import RELATED
-from webwatch.changes.noise.words import DATED, MONEY, names, spelt_out
+from webwatch.changes.noise.words import DATED, MONEY
 from webwatch.changes.story import Story
 from webwatch.model.changes import Edit
 from webwatch.model.reading import Row
+from webwatch.pages import scope
+from webwatch.pages.elements import around, ids, lineage, names, spelt_out, within
 from webwatch.pages.lists.identity import keys, retitled
 from webwatch.pages.page import Page
-from webwatch.pages.tree import scope
+from webwatch.pages.text import squeezed
 from webwatch.pages.tree.leaves import Reference
 from webwatch.pages.tree.reader import objects_in
 
@@ -54,7 +56,7 @@ def sort_out(old: Page, new: Page, judge: Judge, same: set[int], found: Differen
     pairs = _matched(old.listing.rows, new.listing.rows, _muted(old, before, judge.old), muted)
     ignored = scope.ignored(old) | scope.ignored(new)
     changed = (node for delta in found.real for side in delta.sides for node in side.source.nodes)
-    touched = scope.around(changed)
+    touched = around(changed)
     row_edits = {}
     for was, now in pairs:
         a, b = before[was], after[now]
@@ -64,10 +66,10 @@ def sort_out(old: Page, new: Page, judge: Judge, same: set[int], found: Differen
             if edits := _row_edits(inside.real, *rows, redesigned=_build(a) != _build(b), moved=was != now):
                 row_edits[now] = edits
 
-    kept = scope.ids(before[was] for was, _ in pairs) | scope.ids(after[now] for _, now in pairs)
+    kept = ids(before[was] for was, _ in pairs) | ids(after[now] for _, now in pairs)
     skip = same | kept
     rest = judge.difference(objects_in(old, judge.old.tops, skip), objects_in(new, judge.new.tops, skip))
-    turned = scope.ids(before + after) - kept
+    turned = ids(before + after) - kept
     outside = _outside(rest.real, turned | _continuations(before + after, turned))
     rest.real = []
     for delta in outside:
@@ -86,12 +88,12 @@ def _nodes(page: Page) -> list[LexborNode]:
 
 def _muted(page: Page, nodes: list[LexborNode], places: Places) -> set[int]:
     """The rows that are not watched, or stand where only noise does."""
-    tops, ignored = scope.ids(places.tops), scope.ignored(page)
-    around_tops = scope.around(places.tops)
+    tops, ignored = ids(places.tops), scope.ignored(page)
+    around_tops = around(places.tops)
     muted = set()
     for n, node in enumerate(nodes):
-        watched = scope.within(node, tops) or node.mem_id in around_tops
-        if not watched or (ignored and scope.within(node, ignored)):
+        watched = within(node, tops) or node.mem_id in around_tops
+        if not watched or (ignored and within(node, ignored)):
             muted.add(n)
         elif places.roles(node) or node.tag != "tr":
             leaves = objects_in(page, [node], ignored)
@@ -135,7 +137,7 @@ def _row_edits(deltas: list[Delta], old: Row, new: Row, *, redesigned: bool, mov
     On a news front, each slot shows its own share of a post's summary and pictures, so those count only
     in a row that stayed where it was.
     """
-    reworded = "".join(old.title.split()) != "".join(new.title.split())
+    reworded = squeezed(old.title) != squeezed(new.title)
     if redesigned or old.pinned != new.pinned:
         return [Edit(old.title, new.title)] if reworded and deltas else []
     edits = []
@@ -166,7 +168,7 @@ def _opens(row: Row, link: Reference, holder: Steady) -> bool:
 
 def _continuations(nodes: list[LexborNode], turned: set[int]) -> set[int]:
     """What carries on the rows that came or went: a `dd`, a `tr` of details, the lines under a heading."""
-    rows, found, usual = scope.ids(nodes), set[int](), 1
+    rows, found, usual = ids(nodes), set[int](), 1
     for node in (node for node in nodes if node.tag in ("tr", "dt", "h2", "h3", "h4")):
         lines: list[LexborNode] = []
         line = labels.neighbour(node, "next")
@@ -176,13 +178,13 @@ def _continuations(nodes: list[LexborNode], turned: set[int]) -> set[int]:
         if line and line.mem_id in rows:
             usual = len(lines)  # the last row has as many, and what follows is not the list's
         if node.mem_id in turned:
-            found |= scope.ids(lines[:usual])
+            found |= ids(lines[:usual])
     return found
 
 
 def _outside(deltas: list[Delta], rows: set[int]) -> list[Delta]:
     def in_rows(side: Steady | None) -> bool:
-        return side is not None and any(scope.within(node, rows) for node in side.source.nodes)
+        return side is not None and any(within(node, rows) for node in side.source.nodes)
 
     kept = []
     for delta in deltas:
@@ -201,7 +203,7 @@ def _is_furniture(delta: Delta, old: Page, new: Page, turned: bool) -> bool:
     if len(text) > 120:
         return False
     paging = not any(re.search(r"[^\W\d]", _PAGING.sub("", side.source.text.lower())) for side in sides)
-    if paging and any(_PAGER.search(spelt_out(names(above))) for above in islice(scope.lineage(node), 4)):
+    if paging and any(_PAGER.search(spelt_out(names(above))) for above in islice(lineage(node), 4)):
         return True
     if len(sides) == 1 and node.tag == "th" and (old.listing.is_board or new.listing.is_board):
         return True

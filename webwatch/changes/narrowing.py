@@ -7,9 +7,10 @@ from operator import ne
 
 from selectolax.lexbor import LexborNode
 
+from webwatch.pages import scope
+from webwatch.pages.elements import UNSEEN, around
 from webwatch.pages.page import Page
-from webwatch.pages.tree import scope
-from webwatch.pages.tree.reader import BLOCKS, UNSEEN, is_record
+from webwatch.pages.tree.reader import BREAKS, is_record
 
 MAX_DEPTH = 60
 """Each level reads the text below it again, so deeper subtrees are read whole, once."""
@@ -33,7 +34,7 @@ def unchanged(old: Page, new: Page, settled: Callable[[LexborNode, LexborNode], 
         after = [node for node in after if node.tag not in UNSEEN and node.mem_id not in skip]
         if len(before) > 1 or len(after) > 1 or not depth:
             blocks = (
-                [n for n in side if n.tag in BLOCKS and n.mem_id not in relinked] for side in (before, after)
+                [n for n in side if n.tag in BREAKS and n.mem_id not in relinked] for side in (before, after)
             )
             for was, now in _matches(next(blocks), next(blocks), _content):
                 skip.update((was.mem_id, now.mem_id))
@@ -71,9 +72,9 @@ def _relinked(old: Page, new: Page) -> set[int]:
     (before, old_nodes), (after, new_nodes) = _references(old), _references(new)
     if len(before) == len(after):
         differs = list(map(ne, before, after))
-        return scope.around([*compress(old_nodes, differs), *compress(new_nodes, differs)])
+        return around([*compress(old_nodes, differs), *compress(new_nodes, differs)])
     uneven = {key for key, _ in Counter(before).items() ^ Counter(after).items()}
-    return scope.around(compress(old_nodes + new_nodes, map(uneven.__contains__, before + after)))
+    return around(compress(old_nodes + new_nodes, map(uneven.__contains__, before + after)))
 
 
 def _references(page: Page) -> tuple[list[Hashable], list[LexborNode]]:

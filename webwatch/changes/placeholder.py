@@ -4,8 +4,10 @@ import re
 
 from webwatch.changes.noise.places import Places, size
 from webwatch.model.base import WebwatchError
+from webwatch.pages import scope
+from webwatch.pages.elements import ids, within
 from webwatch.pages.page import Page
-from webwatch.pages.tree import scope
+from webwatch.pages.text import squeezed
 from webwatch.pages.tree.leaves import Object, clean
 from webwatch.pages.tree.reader import objects
 
@@ -70,7 +72,7 @@ def vet(page: Page) -> None:
 
 def require_selection(page: Page) -> None:
     selectors = page.site.select
-    if selectors and not scope.matches(page, selectors) and not page.listing.says_empty:
+    if selectors and not scope.selected(page) and not page.listing.says_empty:
         remedy = "if the page was redesigned, change or remove it"
         raise NotThePage(f"select = {', '.join(selectors)!r} matches nothing: {remedy}")
 
@@ -100,7 +102,7 @@ def vet_board(old: Page, new: Page, came: list[Object]) -> None:
     if not old.listing.rows or new.listing.rows or new.listing.says_empty or old.kind != "list":
         return
     shown = "".join("".join(leaf.text for leaf in objects(new)).split())
-    titles = ["".join(row.title.split()) for row in old.listing.lists[0].rows[:50]]
+    titles = [squeezed(row.title) for row in old.listing.lists[0].rows[:50]]
     if _length(came) < min(MAX_PLACEHOLDER, sum(map(len, titles))) and not any(t in shown for t in titles):
         raise NotThePage(
             f"the list had {len(old.listing.rows)} rows and now has none, without saying it is empty"
@@ -132,7 +134,7 @@ def _asks_password(old: Page, new: Page) -> str:
 
 def _is_post(page: Page) -> bool:
     """A real post may be about maintenance: it has the title of its row, or a posting date."""
-    hint = "".join(page.hint.split()).rstrip(".…")
+    hint = squeezed(page.hint).rstrip(".…")
     if hint:
         return hint[:20] in "".join("".join(leaf.text for leaf in objects(page)).split())
     return page.kind == "post" and page.article.published is not None
@@ -140,8 +142,8 @@ def _is_post(page: Page) -> bool:
 
 def _is_about_it(page: Page, came: list[Object]) -> bool:
     """The words of a placeholder stand in a real post, or in the rows of a list."""
-    rows = scope.ids(node for posts in page.listing.lists for node in posts.nodes)
-    outside = [leaf for leaf in came if not scope.within(leaf.node, rows)]
+    rows = ids(node for posts in page.listing.lists for node in posts.nodes)
+    outside = [leaf for leaf in came if not within(leaf.node, rows)]
     return _is_post(page) or bool(_says(came) and not _says(outside))
 
 

@@ -9,8 +9,10 @@ from webwatch.changes.noise.places import Places
 from webwatch.changes.noise.words import DEADLINE, MONEY
 from webwatch.model.changes import Edit
 from webwatch.model.reading import Attachment
+from webwatch.pages import scope
+from webwatch.pages.elements import ids, within
 from webwatch.pages.page import Page
-from webwatch.pages.tree import scope
+from webwatch.pages.text import squeezed
 from webwatch.pages.tree.leaves import Object
 
 
@@ -20,10 +22,10 @@ def within_body(old: Page, new: Page, gone: list[Object], came: list[Object], lo
     found = Judge(Places(old, bodies[0], around=False), Places(new, bodies[1], around=False), log).difference(
         gone, came
     )
-    inside = scope.ids(bodies[0] + bodies[1])
+    inside = ids(bodies[0] + bodies[1])
 
     def in_body(delta: Delta) -> bool:
-        return any(scope.within(node, inside) for side in delta.sides for node in side.source.nodes)
+        return any(within(node, inside) for side in delta.sides for node in side.source.nodes)
 
     real = [delta for delta in found.real if in_body(delta) or _states_terms(delta)]
     return Difference(real, list(filter(in_body, found.stamps)))
@@ -47,16 +49,12 @@ def beside_body(old: Page, new: Page, told: list[Edit], changed: list[Object]) -
         return []
     edits = []
     before, after = old.article.title, new.article.title
-    moved = _squeezed(" ".join(leaf.text for leaf in changed))
-    if _squeezed(before) != _squeezed(after) and (_squeezed(after) in moved or _squeezed(before) in moved):
+    moved = squeezed(" ".join(leaf.text for leaf in changed))
+    if squeezed(before) != squeezed(after) and (squeezed(after) in moved or squeezed(before) in moved):
         edits.append(Edit(before, after))
     edits += _files(old.article.attachments, new.article.attachments)
     said = " ".join(f"{edit.before} {edit.after}" for edit in told)
     return [edit for edit in edits if not all(text in said for text in (edit.before, edit.after))]
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
 
 
 def _files(before: list[Attachment], after: list[Attachment]) -> list[Edit]:

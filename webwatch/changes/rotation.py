@@ -15,9 +15,9 @@ from webwatch.changes.difference import Delta, Judge
 from webwatch.changes.flapping import mark
 from webwatch.changes.noise.masks import Steady
 from webwatch.changes.noise.places import Places
-from webwatch.changes.noise.words import DATED, names, plain
+from webwatch.changes.noise.words import DATED, plain
 from webwatch.model.history import History
-from webwatch.pages.tree import scope
+from webwatch.pages.elements import lineage, names
 
 MIN_LINKS, MAX_LINKS = 3, 12
 MAX_BOXES = 10
@@ -50,7 +50,7 @@ def _boxes(objects: list[Steady]) -> dict[int, tuple[LexborNode, list[Steady]]]:
     boxes: dict[int, tuple[LexborNode, list[Steady]]] = {}
     counts: dict[int, int] = {}
     for steady in objects:
-        for node in islice(scope.lineage(steady.source.node), 8):
+        for node in islice(lineage(steady.source.node), 8):
             if node.mem_id not in counts:
                 counts[node.mem_id] = len(_links(node))
             if counts[node.mem_id] >= MIN_LINKS:
@@ -66,7 +66,7 @@ def _links(box: LexborNode) -> list[str]:
 
 def _place(box: LexborNode) -> int:
     """From the names around the box, and its rank among its siblings."""
-    path = [f"{node.tag} {names(node)}" for node in islice(scope.lineage(box), 4)]
+    path = [f"{node.tag} {names(node)}" for node in islice(lineage(box), 4)]
     siblings = islice(box.parent.iter(), 50) if box.parent else ()
     rank = [node.mem_id == box.mem_id for node in siblings if node.tag == box.tag]
     return xxh32_intdigest(f"{path}{rank}".encode(errors="replace"))

@@ -5,10 +5,9 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise.labels import MAX_LABEL, neighbour
+from webwatch.pages.elements import HEADINGS, lineage
 from webwatch.pages.tree.leaves import Object, clean
-from webwatch.pages.tree.scope import lineage
 
-_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 MAX_MOVES = 50
 """Moves that are looked into. Each costs a search of both pages."""
 
@@ -50,6 +49,6 @@ class Sections:
 
 def _heading_over(holder: LexborNode) -> str:
     before = next(filter(None, (neighbour(box, "prev") for box in islice(lineage(holder), 3))), None)
-    if before is None or before.tag not in _HEADINGS or before.css_first("a"):
+    if before is None or before.tag not in HEADINGS or before.css_first("a"):
         return ""
     return clean(before.text())[:MAX_LABEL]

@@ -6,7 +6,7 @@ from webwatch.changes.difference import Judge
 from webwatch.changes.noise.masks import Steady
 from webwatch.changes.noise.roles import is_teaser
 from webwatch.pages.articles import metadata
-from webwatch.pages.tree import scope
+from webwatch.pages.elements import ids, within
 
 MIN_STORY = 1200
 """Characters. A shorter text may only introduce the list below it."""
@@ -15,7 +15,7 @@ MIN_STORY = 1200
 class Story:
     def __init__(self, judge: Judge) -> None:
         self.places = judge.new
-        self.body = scope.ids(judge.old.page.article.nodes + judge.new.page.article.nodes)
+        self.body = ids(judge.old.page.article.nodes + judge.new.page.article.nodes)
 
     @classmethod
     def of(cls, judge: Judge) -> "Story | None":
@@ -27,7 +27,7 @@ class Story:
         return cls(judge) if same and len(new.article.text) >= MIN_STORY else None
 
     def is_beside(self, node: LexborNode) -> bool:
-        return not scope.within(node, self.body) and not self.places.announces(node)
+        return not within(node, self.body) and not self.places.announces(node)
 
     def is_teaser(self, steady: Steady) -> bool:
         return self.is_beside(steady.source.node) and is_teaser(steady.source)

@@ -1,13 +1,14 @@
 """Pages whose content is at another address: frames and redirects."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from webwatch import urls
 from webwatch.model.reading import Source
+from webwatch.pages.elements import is_hidden, lineage
 from webwatch.pages.markup import Markup
 
 _PROMPT = 5
@@ -25,7 +26,7 @@ _NOT_CONTENT = re.compile(
     r"|session|widgets?|chat\w*|captcha|editor|smarteditor\w*|viewer|gnb|footer|sidebar|modal)(?![a-z])",
     re.IGNORECASE,
 )
-_UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![-\w])width\s*:\s*[01](?![\d.])", re.I)
+_SHRUNK = re.compile(r"(?<![-\w])width\s*:\s*[01](?![\d.])", re.IGNORECASE)
 _ADDRESSES = ("href", "src", "action", "data", "data-src", "data-href", "data-url")
 
 
@@ -87,22 +88,16 @@ def _shows_content(node: LexborNode, url: str) -> bool:
         url.partition("?")[0]
     ):
         return False
-    for box in islice(_outward(node), 4):
+    for box in islice(lineage(node), 4):
         attrs = box.attrs
-        names = " ".join(attrs.sget(key) for key in ("id", "class", "name"))
-        if box.tag in ("noscript", "aside", "footer", "nav") or "hidden" in attrs:
+        called = " ".join(attrs.sget(key) for key in ("id", "class", "name"))
+        if box.tag in ("noscript", "aside", "footer", "nav") or is_hidden(box):
             return False
-        if _UNSEEN.search(attrs.sget("style")) or (
-            box.tag != "body" and _NOT_CONTENT.search(names.replace("editor", ""))
+        if _SHRUNK.search(attrs.sget("style")) or (
+            box.tag != "body" and _NOT_CONTENT.search(called.replace("editor", ""))
         ):
             return False
     return True
-
-
-def _outward(node: LexborNode | None) -> Iterator[LexborNode]:
-    while node is not None and node.is_element_node:
-        yield node
-        node = node.parent
 
 
 def _redirect(markup: Markup) -> str | None:
@@ -111,7 +106,7 @@ def _redirect(markup: Markup) -> str | None:
         for node in markup.dom.css('meta[http-equiv="refresh" i]:not(noscript *)')
         if (found := _REFRESH.match(node.attrs.sget("content"))) and int(found[1]) <= _PROMPT
     ]
-    if not targets and len(markup.html) < _SMALL_PAGE and "location" in markup.html:
+    if not targets and len(markup.source.body) < _SMALL_PAGE and "location" in markup.html:
         targets = _script_targets(markup.dom)
     url = markup.resolve(targets[0]) if targets else None
     return url if url and urls.key(url) != urls.key(markup.source.url) else None

@@ -1,5 +1,6 @@
 """A response parsed as a browser would parse it."""
 
+import codecs
 from datetime import datetime
 
 from selectolax.lexbor import LexborHTMLParser
@@ -31,11 +32,18 @@ class Markup:
     def html(self) -> str:
         return self.source.body.decode(self.source.encoding, "replace").removeprefix("\ufeff")
 
+    def utf8(self) -> bytes:
+        """What the parser takes. Most pages come so, and are never decoded as a whole."""
+        if codecs.lookup(self.source.encoding).name == "utf-8":
+            return self.source.body.removeprefix(codecs.BOM_UTF8)
+        return self.html.encode(errors="replace")
+
     @lazy
     def dom(self) -> LexborHTMLParser:
-        if nests_deeper(self.html, MAX_NESTING):
+        markup = self.utf8()
+        if nests_deeper(markup, MAX_NESTING):
             raise Unreadable(f"its elements nest deeper than the limit of {MAX_NESTING:,}")
-        return LexborHTMLParser(self.html)
+        return LexborHTMLParser(markup)
 
     @lazy
     def base(self) -> str:

@@ -23,8 +23,8 @@ _ITEMS = {
 }
 
 
-def nests_deeper(html: str, limit: int) -> bool:
-    if html.count("<") <= limit:
+def nests_deeper(html: bytes, limit: int) -> bool:
+    if html.count(b"<") <= limit:
         return False
     stack: list[str] = []
     opened: Counter[str] = Counter()
@@ -33,7 +33,7 @@ def nests_deeper(html: str, limit: int) -> bool:
         while stack[-1] not in names:
             opened[stack.pop()] -= 1
 
-    for _, closing, name in _TAG.findall(html):
+    for _, closing, name in _TAG.findall(html.decode("latin-1")):
         name = name.lower()
         if not name or name in _FLAT:
             continue

@@ -46,6 +46,9 @@ class Page(Markup):
     def html(self) -> str:
         return self.rewritten.html() if self.rewritten else super().html
 
+    def utf8(self) -> bytes:
+        return self.html.encode(errors="replace") if self.rewritten else super().utf8()
+
     @lazy
     def listing(self) -> Listing:
         if self.rewritten:
@@ -67,7 +70,7 @@ class Page(Markup):
         elif listing.lists:
             from webwatch.pages.articles.kind import is_post_with_lists
 
-            posted = is_post_with_lists(self, listing, self.hint)
+            posted = is_post_with_lists(self, listing, self.hint, lambda: self._reader)
         else:
             posted = self._reader.is_post()
         return "post" if posted else "list" if listing.lists or listing.says_empty else "page"

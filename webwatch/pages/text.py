@@ -1,10 +1,6 @@
 """White space and length, as a reader sees them."""
 
 
-def collapsed(text: str) -> str:
-    return " ".join(text.split())
-
-
 def squeezed(text: str) -> str:
     return "".join(text.split())
 

@@ -3,13 +3,11 @@
 import re
 from itertools import islice
 
-from selectolax.lexbor import LexborNode
-
 from webwatch.changes.noise import labels, times
 from webwatch.changes.noise.hunks import Hunk, alike_without, hunks
 from webwatch.changes.noise.masks import COUNTER, Steady
-from webwatch.changes.noise.words import MONEY, names, spelt_out
-from webwatch.pages.tree.scope import lineage
+from webwatch.changes.noise.words import MONEY
+from webwatch.pages.elements import is_hidden, lineage, names, spelt_out
 
 _MACHINE = re.compile(
     r"(?:generated|rendered|loaded|created|executed|processed|took|(?:load|execution|render|response) time"
@@ -29,7 +27,6 @@ _SKY = re.compile(
 )
 _TYPOGRAPHY = str.maketrans("‘’‚“”„–—‐‑", "'''\"\"\"----")
 _TOKEN = re.compile(r"(?=.*\d)[\w+/=.:-]{8,}", re.ASCII)
-_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FIGURES = re.compile(r"\b(?:price|cost|fee|amount|stock|seats?|qty|quantity|cases|total|score|year|num)\b")
 
 
@@ -103,11 +100,6 @@ def _incidental(hunk: Hunk) -> str:
         return "votes on the page"
     if all(_DEGREES.search(text) and _SKY.search(text) and len(text) < 50 for text in (before, after)):
         return "the weather"
-    if all(_TOKEN.fullmatch(text) for text in hunk[:2]) and _is_hidden(hunk.node):
+    if all(_TOKEN.fullmatch(text) for text in hunk[:2]) and is_hidden(hunk.node):
         return "a hidden token"
     return ""
-
-
-def _is_hidden(node: LexborNode) -> bool:
-    attributes = node.attributes
-    return "hidden" in attributes or bool(_HIDING.search(attributes.get("style") or ""))

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise import labels, masks
 from webwatch.changes.noise.masks import Steady
-from webwatch.pages.tree.scope import lineage
+from webwatch.pages.elements import lineage
 
 MAX_PIECES = 200
 """Objects with more runs than this are not aligned, and differ as a whole."""

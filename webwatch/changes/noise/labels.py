@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.changes.noise.words import DATED, plain, short_text
+from webwatch.changes.noise.words import DATED, plain
+from webwatch.pages.elements import UNSEEN, lineage, short_text
 from webwatch.pages.tree.leaves import Object, clean
-from webwatch.pages.tree.reader import UNSEEN
-from webwatch.pages.tree.scope import lineage
 
 MAX_VALUE = 24
 MAX_LABEL = 60

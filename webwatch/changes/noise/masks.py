@@ -9,9 +9,10 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise import labels
 from webwatch.changes.noise.addresses import ornament
-from webwatch.changes.noise.words import DEADLINE, MONTH, names, short_text, spelt_out
+from webwatch.changes.noise.words import DEADLINE, MONTH
+from webwatch.pages.elements import lineage, names, short_text, spelt_out
 from webwatch.pages.tree.leaves import Object, Piece, Reference
-from webwatch.pages.tree.scope import lineage
+from webwatch.pages.words import PIN, ROW_NUMBER
 
 AGE = "\ue000"
 """Stands where an age such as "3분 전" was."""
@@ -60,8 +61,6 @@ _NAMED = re.compile(
 )
 _NO_COMMENTS = re.compile(r"(?:leave|add) (?:a )?(?:comment|reply)|kommentieren|discuss|댓글 ?(?:없음|달기)")
 _TO_COMMENTS = re.compile(r"#(?:comment|respond|disqus|repl|cmt)|/comments?\b")
-_ROW_NUMBER = re.compile(r"(?:글 ?)?번 ?호|순번|연번|no\.?|nr\.?|num|#|番号|序号|ลำดับ(?:ที่)?")
-_PIN = re.compile(r"\W*(?:(?:일반|전체|중요)?공지|알림|필독|중요|고정|notice|pinned|sticky|top)\W*")
 _BADGE = re.compile(
     r"\W*(?:new|hot|n|up|neu|nouveau|nuevo|새 ?글|새 ?게시[물글]|인기글?|마감 ?임박|新着|ใหม่)\W*"
 )
@@ -176,11 +175,11 @@ def _judge(steady: Steady, n: int, columns: labels.Columns) -> str:
         own_cell = "|" in piece.gap and (n + 1 == len(pieces) or "|" in pieces[n + 1].gap)
         if _BADGE.fullmatch(text) and beside_link and (text != "n" or not own_cell):
             return "a badge"
-        return "a pin" if _PIN.fullmatch(text) and beside_link and n <= 1 < len(pieces) else ""
+        return "a pin" if PIN.fullmatch(text) and beside_link and n <= 1 < len(pieces) else ""
     head = columns.head(piece.node)
     if _heads_counter(head, piece.node) if head else _LABEL.fullmatch(steady.label.words.lower()):
         return COUNTER
-    if n == 0 and _ROW_NUMBER.fullmatch(head) and len(pieces) > 1:
+    if n == 0 and ROW_NUMBER.fullmatch(head) and len(pieces) > 1:
         return "a row number"
     own_cell = "|" in piece.gap and not piece.linked
     return COUNTER if not (head and own_cell) and _is_named_counter(piece) else ""

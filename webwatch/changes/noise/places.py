@@ -26,12 +26,21 @@ from webwatch.changes.noise.roles import (
     is_pictorial,
     nominated,
 )
-from webwatch.changes.noise.words import DATED, names, plain, short_text, spelt_out
+from webwatch.changes.noise.words import DATED, plain
+from webwatch.pages import scope
+from webwatch.pages.elements import (
+    CONTENT,
+    UNSEEN,
+    ids,
+    lineage,
+    names,
+    short_text,
+    spelt_out,
+    within,
+)
 from webwatch.pages.lazy import lazy
 from webwatch.pages.page import Page
-from webwatch.pages.tree import scope
 from webwatch.pages.tree.leaves import Object
-from webwatch.pages.tree.reader import UNSEEN
 
 MAX_HEADING = 40
 MAX_LEVELS = 100
@@ -49,7 +58,6 @@ _NOTICES = re.compile(
 _FIGURES = re.compile(r"\d\d\D+\d")
 _FRONT = re.compile(r"\w+://[^/]*/?(?:(?:\w+/)?(?:index|main|home|default)(?:\.\w+)?)?")
 _ALERT = re.compile(r"\b(?:alerts?|notices?|announce\w*|emergency)\b")
-_CONTENT = "main, [role=main], #content, #contents, #main-content, [itemprop=articleBody]"
 _OFFERS = "a, img, iframe, ins, script, video, [onclick]"
 _SECTIONS = frozenset(("main", "article", "section", "li", "blockquote", "figure", "a"))
 
@@ -63,9 +71,9 @@ class Places:
 
     def __init__(self, page: Page, tops: list[LexborNode] | None = None, *, around: bool = True) -> None:
         self.page, self.around = page, around
-        self.selected = scope.matches(page, page.site.select)
+        self.selected = scope.selected(page)
         self.tops = scope.roots(page) if tops is None else tops
-        self._edges: dict[int, tuple[Role, ...]] = dict.fromkeys(scope.ids(self.tops + self.selected), ())
+        self._edges: dict[int, tuple[Role, ...]] = dict.fromkeys(ids(self.tops + self.selected), ())
         self._roles = dict(self._edges)
         self._levels: dict[int, int] = {}
 
@@ -83,7 +91,7 @@ class Places:
 
     def is_value(self, leaf: Object) -> bool:
         """Whether the user selected this very thing, so that all its changes count."""
-        return bool(self._values) and any(scope.within(node, self._values) for node in leaf.nodes)
+        return bool(self._values) and any(within(node, self._values) for node in leaf.nodes)
 
     def rotates(self, box: LexborNode) -> None:
         self._edges[box.mem_id] = (ROTATING,)
@@ -91,18 +99,18 @@ class Places:
 
     def announces(self, box: LexborNode) -> bool:
         """Whether a box is named or headed as one of notices, jobs or files."""
-        near = islice(scope.lineage(box), 3)
+        near = islice(lineage(box), 3)
         return any(_NOTICES.search(f"{_heading(node)} {names(node).lower()}") for node in near)
 
     def is_beside_article(self, box: LexborNode) -> bool:
         """Whether the page is a story and the box no part of it. On a front, such boxes are the news."""
-        return self._story is not None and not self.is_front and not scope.within(self._story, {box.mem_id})
+        return self._story is not None and not self.is_front and not within(self._story, {box.mem_id})
 
     def roles(self, node: LexborNode) -> tuple[Role, ...]:
         """Those of the element and of the boxes around it, up to what is watched."""
         unknown: list[LexborNode] = []
         roles: tuple[Role, ...] = ()
-        for above in scope.lineage(node):
+        for above in lineage(node):
             if above.mem_id in self._roles:
                 roles = self._roles[above.mem_id]
                 break
@@ -150,7 +158,7 @@ class Places:
     @lazy
     def _values(self) -> set[int]:
         links = 1 if len(self.selected) == 1 else 0
-        return scope.ids(
+        return ids(
             node
             for node in self.selected
             if size(node) <= MAX_SELECTED_VALUE and len(node.css("a[href]")) <= links + (node.tag == "a")
@@ -162,7 +170,7 @@ class Places:
         own = size(box)
         if (
             own > role.most
-            or box.css_first(_CONTENT)
+            or box.css_first(CONTENT)
             or (role.needs and len(box.css(role.needs)) < role.least)
         ):
             return False
@@ -194,7 +202,7 @@ def size(node: LexborNode) -> int:
 
 def _is_in_text(box: LexborNode) -> bool:
     """Whether a header or footer is a section's or stands among paragraphs, and so is not the site's."""
-    around = list(scope.lineage(box.parent))
+    around = list(lineage(box.parent))
     among = (
         box.tag in ("header", "footer")
         and bool(around)

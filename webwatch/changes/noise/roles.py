@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.changes.noise.words import DATE, DEADLINE, MONEY, names, short_text, spelt_out
-from webwatch.pages.tree import scope
+from webwatch.changes.noise.words import DATE, DEADLINE, MONEY
+from webwatch.pages.elements import lineage, names, short_text, spelt_out
 from webwatch.pages.tree.leaves import Object
 
 MAX_TEASER = 500
@@ -63,7 +63,7 @@ def is_teaser(leaf: Object) -> bool:
     """It is a link to a page, or the rest of an item that has one."""
     if any(_DOCUMENT.search(reference.address) for reference in leaf.references):
         return False
-    return is_linked(leaf) or (_no_terms(leaf) and any(map(_is_item, islice(scope.lineage(leaf.node), 4))))
+    return is_linked(leaf) or (_no_terms(leaf) and any(map(_is_item, islice(lineage(leaf.node), 4))))
 
 
 def _is_item(node: LexborNode) -> bool:
@@ -206,6 +206,7 @@ _LANDMARKS = {
     "nav": MENU, "navigation": MENU, "menubar": MENU, "header": HEADER, "banner": HEADER,
     "footer": FOOTER, "contentinfo": FOOTER, "aside": SIDEBAR, "complementary": SIDEBAR,
 }  # fmt: skip
+_TOPIC = re.compile(r"^(?:topic|section|page template) .*", re.MULTILINE)
 _NAMES = [(role, re.compile(role.names, re.MULTILINE)) for role in ROLES if role.names]
 _HEADINGS = [(role, re.compile(rf"\W*(?:{role.headings})\W*")) for role in ROLES if role.headings]
 
@@ -218,7 +219,7 @@ def nominated(box: LexborNode, heading: str) -> tuple[Role, ...]:
 
 @lru_cache(maxsize=20_000)
 def _named(names: str) -> tuple[Role, ...]:
-    words = spelt_out(names)
+    words = _TOPIC.sub("", spelt_out(names))
     return tuple(role for role, pattern in _NAMES if pattern.search(words))
 
 

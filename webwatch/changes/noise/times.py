@@ -7,8 +7,9 @@ from zoneinfo import ZoneInfo
 from webwatch.changes.noise import labels, masks
 from webwatch.changes.noise.hunks import Hunk, alike_without, bare
 from webwatch.changes.noise.masks import AGE, Steady
-from webwatch.changes.noise.words import DATE, DEADLINE, names, spelt_out
+from webwatch.changes.noise.words import DATE, DEADLINE
 from webwatch.pages.dates import find_date
+from webwatch.pages.elements import names, spelt_out
 from webwatch.pages.page import Page
 
 STAMP = "the time of the last update"

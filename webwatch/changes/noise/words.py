@@ -1,7 +1,6 @@
 """Labels that several kinds of noise share, as fragments of regular expressions over lower-case text."""
 
 import re
-from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -25,40 +24,6 @@ DEADLINE = re.compile(
 )
 MONEY = re.compile(r"[$€£¥₩฿] ?\d|\d ?(?:[$€£원円元]|[만천억] ?원|(?:usd|eur|krw|chf)\b)")
 
-_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_MODIFIER = re.compile(r"(?:has|no|not|with|without|is|tag|category|topic|section|page-template)[-_]|.*[:\[]")
-
-
-def names(node: LexborNode) -> str:
-    """What the page's author calls an element."""
-    get = node.attributes.get
-    return f"{get('id') or ''} {get('class') or ''}"
-
-
-@lru_cache(maxsize=20_000)
-def spelt_out(names: str) -> str:
-    """One name a line, as plain words: `siteHeader ad_box` is `site header` and `ad box`.
-
-    Names that describe a state or a topic (`has-sidebar`, `category-weather`) are left out.
-    """
-    return "\n".join(
-        " ".join(_PARTS.findall(name)).lower().partition(" with ")[0]
-        for name in names.split()
-        if not _MODIFIER.match(name)
-    )
-
 
 def plain(node: LexborNode) -> str:
     return " ".join(node.text(separator=" ").lower().split())
-
-
-def short_text(node: LexborNode, limit: int) -> str | None:
-    """An element's text, a line for each run, unless it is longer than the limit. The cost is bounded."""
-    lines, length = [], 0
-    for count, inner in enumerate(node.traverse(include_text=True, skip_empty=True)):
-        if text := inner.text_content:
-            lines.append(text := text.strip())
-            length += len(text)
-        if length > limit or count > limit + 50:
-            return None
-    return "\n".join(lines)

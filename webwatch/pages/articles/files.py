@@ -8,8 +8,9 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Attachment
 from webwatch.pages.articles import labels
-from webwatch.pages.articles.layout import Layout, Line, text_of
+from webwatch.pages.articles.layout import Layout, Line
 from webwatch.pages.articles.roles import FILES
+from webwatch.pages.elements import text_of
 from webwatch.pages.markup import Markup
 from webwatch.pages.scripts import link_of
 

@@ -1,5 +1,7 @@
 """Whether a page that has lists is a post all the same."""
 
+from collections.abc import Callable
+
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.articles import labels, metadata
@@ -8,14 +10,16 @@ from webwatch.pages.listing import Listing, PostList
 from webwatch.pages.markup import Markup
 
 
-def is_post_with_lists(markup: Markup, listing: Listing, hint: str) -> bool:
-    """Whether a post is left when the lists are taken away."""
+def is_post_with_lists(markup: Markup, listing: Listing, hint: str, whole: Callable[[], Reader]) -> bool:
+    """Whether a post is left when the lists are taken away. `whole` gives the reader of all the page."""
     lists = [posts for posts in listing.lists if not _are_neighbours(posts)]
     if not listing.is_board and (hint or metadata.is_article(markup)):
-        own = Reader(markup, hint).own_heading()
+        own = whole().own_heading()
         lists = [posts for posts in lists if not own.intersection(node.mem_id for node in posts.nodes)]
+    if not lists:
+        return whole().is_post()
     rest = Reader(markup, hint, without=(_with_heads(node) for posts in lists for node in posts.nodes))
-    return rest.is_post(rival=_size(lists[0]) if lists else 0)
+    return rest.is_post(rival=_size(lists[0]))
 
 
 def _are_neighbours(posts: PostList) -> bool:

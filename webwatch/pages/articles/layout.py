@@ -9,18 +9,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from webwatch.pages.articles import labels
 from webwatch.pages.articles.roles import BODY, FILES, TITLE, roles_of
+from webwatch.pages.elements import BLOCKS, UNSEEN, source_of, text_of
 
-_SILENT = {
-    "script", "style", "noscript", "template", "head", "title", "svg", "select", "iframe", "object",
-    "video", "audio", "canvas", "rt", "-comment",
-}  # fmt: skip
+_SILENT = UNSEEN | {"title", "select", "iframe", "object", "video", "audio", "canvas", "rt"}
 _LEAVES = frozenset(("br", "img", "input", "textarea"))
-_BLOCKS = {
-    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog",
-    "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5",
-    "h6", "header", "hr", "html", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary",
-    "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
-}  # fmt: skip
+_BLOCKS = BLOCKS | {"html", "dd", "dt", "td", "th"}
 _ICON = re.compile(
     r"(?<![a-z])(?:ico|icon|btn|button|bullet|bul|blank|spacer|logo|line|dot|arrow|new|opentype)s?(?![a-z])"
     r"|\.svg",
@@ -105,7 +98,7 @@ class Layout:
                 elif tag not in _SILENT:
                     attributes = node.attributes
                     stack.append((node.iter(include_text=True), box, linked, bold))
-                    roles = roles_of(tag, attributes)
+                    roles = roles_of(node, tag, attributes)
                     apart = tag in _BLOCKS or (roles and self._stands_apart(tag, roles))
                     if apart or (marked and node.mem_id in marked):
                         box = Box(node, tag, roles, box, 0)
@@ -230,19 +223,8 @@ def _parts_fact(line: Line, text: str, linked: bool) -> bool:
 def _is_icon(image: LexborNode) -> bool:
     sizes = (image.attrs.sget(side) for side in ("width", "height"))
     small = any(size.isdecimal() and len(size) < 3 and int(size) < _SMALLEST_IMAGE for size in sizes)
-    return small or bool(_ICON.search(image_address(image)[-200:].partition("?")[0][-40:]))
+    return small or bool(_ICON.search(source_of(image)[-200:].partition("?")[0][-40:]))
 
 
 def _is_small(node: LexborNode) -> bool:
     return sum(1 for _ in islice(node.traverse(), 30)) < 30 and len(node.text(strip=True)) < 300
-
-
-def text_of(node: LexborNode) -> str:
-    if node.tag == "input":
-        return node.attrs.sget("value") or node.attrs.sget("alt")
-    return "" if node.is_comment_node else " ".join(node.text().split())
-
-
-def image_address(image: LexborNode) -> str:
-    attributes = image.attrs
-    return attributes.sget("data-src") or attributes.sget("data-original") or attributes.sget("src")

@@ -3,6 +3,7 @@
 import re
 
 from webwatch.pages.dates import find_date
+from webwatch.pages.elements import text_of
 from webwatch.pages.markup import Markup
 
 _TITLES = 'meta[property="og:title"], meta[name="og:title"], meta[name="twitter:title"], meta[name="title"]'
@@ -14,8 +15,7 @@ _LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 
 
 def own_title(markup: Markup) -> str:
-    node = markup.dom.css_first("title:not(svg title)")
-    return " ".join(node.text().split()) if node else ""
+    return text_of(markup.dom.css_first("title:not(svg title)"))
 
 
 def titles(markup: Markup) -> list[str]:

@@ -1,11 +1,11 @@
 """Reads a page as a post on a board, as a story, or as an ordinary page."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
-from selectolax.lexbor import LexborNode, SelectolaxError
+from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Attachment
+from webwatch.pages import scope
 from webwatch.pages.articles import labels, metadata
 from webwatch.pages.articles.article import Article
 from webwatch.pages.articles.board import BoardPost
@@ -13,10 +13,12 @@ from webwatch.pages.articles.facts import Facts, find_facts
 from webwatch.pages.articles.files import Offer, attachments, chosen_offers, find_offers
 from webwatch.pages.articles.furniture import leads_back
 from webwatch.pages.articles.heading import Heading, find_heading
-from webwatch.pages.articles.layout import Layout, image_address, text_of
+from webwatch.pages.articles.layout import Layout
 from webwatch.pages.articles.story import find_content, find_story
 from webwatch.pages.dates import find_date
-from webwatch.pages.markup import Markup, Unreadable
+from webwatch.pages.elements import ids, source_of, text_of
+from webwatch.pages.lazy import lazy
+from webwatch.pages.markup import Markup
 
 _ABOVE, _BELOW = 4, 14
 """How many lines from its title a post's date may stand."""
@@ -29,9 +31,10 @@ class Reader:
 
     def __init__(self, markup: Markup, hint: str = "", without: Iterable[LexborNode] = ()) -> None:
         self.markup, self.hint = markup, hint
-        self.selected, self.chosen = self._match(*markup.site.select), self._field("post_body")
-        skipped = {node.mem_id for node in (*without, *self._match(*markup.site.ignore))}
-        self.layout = Layout(markup.dom, skipped, {node.mem_id for node in (*self.selected, *self.chosen)})
+        self.selected, self.chosen = scope.selected(markup), self._field("post_body")
+        self.layout = Layout(
+            markup.dom, ids(without) | scope.ignored(markup), ids(self.selected + self.chosen)
+        )
         self.lines = self.layout.lines
         self.facts: Facts = find_facts(self.lines, markup)
         self.heading: Heading | None = find_heading(self.layout, self.facts, metadata.titles(markup), hint)
@@ -39,7 +42,7 @@ class Reader:
 
     def article(self) -> Article:
         body = self._bounded(self._body)
-        images = (self.markup.resolve(image_address(image)) for n in body for image in self.lines[n].images)
+        images = (self.markup.resolve(source_of(image)) for n in body for image in self.lines[n].images)
         return Article(
             title=self._title(),
             published=self._published(),
@@ -74,7 +77,7 @@ class Reader:
             return set()
         return {box.node.mem_id for box in self.lines[self.top].box.outward()}
 
-    @cached_property
+    @lazy
     def _post(self) -> BoardPost | None:
         """The page as a post on a board, unless it is better read as a story."""
         if not self.heading or not (self.is_post() or self.hint):
@@ -86,11 +89,11 @@ class Reader:
             return BoardPost(self.layout, self.top, self.facts, self._offers)
         return None
 
-    @cached_property
+    @lazy
     def _story(self) -> list[int]:
         return find_story(self.layout, self.top, self.markup)
 
-    @cached_property
+    @lazy
     def _body(self) -> list[int]:
         if self._post:
             body = self._post.body()
@@ -130,7 +133,7 @@ class Reader:
             return find_date(text, self.markup.now, self.markup.site.timezone)
         return (self.is_post() and (self._posted or self._declared or self._head_date)) or self._declared
 
-    @cached_property
+    @lazy
     def _posted(self) -> str | None:
         """The labelled date: by the title or else, on a board, below the body."""
         dates = self.facts.posted
@@ -138,7 +141,7 @@ class Reader:
         below = [n for n in dates if n > self.top] if len(dates) == 1 and self._is_on_board else []
         return next((dates[n] for n in near + below), None)
 
-    @cached_property
+    @lazy
     def _head_date(self) -> str | None:
         """A date without a label, above the first paragraph."""
         for n in (*range(self.top + 1, self.top + _BELOW), *range(self.top, self.top - _ABOVE, -1)):
@@ -154,22 +157,22 @@ class Reader:
         before = self.lines[max(self.top + 1, box.parent.start) : n]
         return any(line.box.tag == box.tag != "li" and len(line.text) > 25 for line in before)
 
-    @cached_property
+    @lazy
     def _declared(self) -> str | None:
         return metadata.date(self.markup)
 
-    @cached_property
+    @lazy
     def _is_on_board(self) -> bool:
         return any(offer.listed for offer in self._offers) or any(map(leads_back, self.lines[self.top + 1 :]))
 
-    @cached_property
+    @lazy
     def _has_neighbours(self) -> bool:
         """Whether it names the posts before and after it, as a list's "next" does not."""
         return any(
             "글" in line.text[:8] and labels.NEIGHBOUR.match(line.text) for line in self.lines[self.top + 1 :]
         )
 
-    @cached_property
+    @lazy
     def _offers(self) -> list[Offer]:
         return find_offers(self.layout, max(0, self.top - _ABOVE), self.top)
 
@@ -190,10 +193,4 @@ class Reader:
 
     def _field(self, name: str) -> list[LexborNode]:
         selector = self.markup.site.fields.get(name)
-        return self._match(selector) if selector else []
-
-    def _match(self, *selectors: str) -> list[LexborNode]:
-        try:
-            return self.markup.dom.css(", ".join(selectors)) if selectors else []
-        except SelectolaxError:
-            raise Unreadable(f"{', '.join(selectors)!r} is not a CSS selector") from None
+        return scope.matches(self.markup, selector) if selector else []

@@ -3,6 +3,10 @@
 import re
 from functools import lru_cache
 
+from selectolax.lexbor import LexborNode
+
+from webwatch.pages.elements import is_hidden, spelt_out
+
 MENU, EXTRA, HIDDEN, COMMENTS, TITLE, FACTS, BODY, FILES, SLIDES = (1 << n for n in range(9))
 ASIDE = MENU | EXTRA | HIDDEN | COMMENTS
 """Any role that puts an element outside the content."""
@@ -29,14 +33,11 @@ _TAGS = {
     "legend": HIDDEN,
 }  # fmt: skip
 _ARIA = {"navigation", "contentinfo", "complementary", "banner", "dialog", "alertdialog", "search"}
-_STATE = re.compile(r"(?:has|no|with|is|tag|category|js-has)[-_]|.*(?:-(?:xs|sm|md|lg|xl)\b|overflow|:)")
-_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _TAB = re.compile(r"(?<![a-z])tab(?!le)|accordion", re.IGNORECASE)
 """What is closed there is one click away."""
-_UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
-def roles_of(tag: str, attributes: dict[str, str | None]) -> int:
+def roles_of(node: LexborNode, tag: str, attributes: dict[str, str | None]) -> int:
     roles = _TAGS.get(tag, 0)
     if not attributes:
         return roles
@@ -45,7 +46,7 @@ def roles_of(tag: str, attributes: dict[str, str | None]) -> int:
             roles |= _named(names)
     if attributes.get("role") in _ARIA:
         roles |= MENU
-    if "hidden" in attributes or ((style := attributes.get("style")) and _UNSEEN.search(style)):
+    if ("hidden" in attributes or "style" in attributes) and is_hidden(node):
         names = " ".join(attributes.get(key) or "" for key in ("class", "id", "role"))
         roles |= 0 if _TAB.search(names) else HIDDEN
     return roles
@@ -54,11 +55,10 @@ def roles_of(tag: str, attributes: dict[str, str | None]) -> int:
 @lru_cache(maxsize=20_000)
 def _named(names: str) -> int:
     roles = 0
-    for name in names.split():
-        if not _STATE.match(name):
-            parts = [part.lower() for part in _PARTS.findall(name)]
-            for word in (*parts, "".join(parts[:2])):
-                roles |= _word(word)
+    for name in spelt_out(names).splitlines():
+        parts = name.split()
+        for word in (*parts, "".join(parts[:2])):
+            roles |= _word(word)
     return roles
 
 

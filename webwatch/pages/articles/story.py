@@ -8,6 +8,7 @@ from webwatch import urls
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
 from webwatch.pages.articles.roles import ASIDE, BODY, COMMENTS, FACTS, HIDDEN, MENU, SLIDES
 from webwatch.pages.markup import Markup
+from webwatch.pages.text import width
 
 _PARAGRAPHS = {
     "p", "li", "ul", "ol", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "dl", "dd", "dt",
@@ -66,10 +67,10 @@ def find_content(layout: Layout) -> list[int]:
 
 
 def _prose(line: Line) -> float:
-    """How much running text a line holds. A Korean syllable counts for two letters."""
+    """How much running text a line holds."""
     if line.linked > 0.6 * len(line.text):
         return 0
-    size = (len(line.text) + len(line.text.encode(errors="replace"))) / 2 - line.linked
+    size = width(line.text) - line.linked
     return size if size > _PARAGRAPH or _SENTENCE.search(line.text[-2:]) else size / 3
 
 

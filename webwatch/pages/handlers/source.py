@@ -1,11 +1,13 @@
 """Looking things up in a page's inline scripts and forms."""
 
 import re
-from functools import cache, cached_property
+from functools import cache
 
 import tree_sitter_javascript
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from tree_sitter import Language, Node, Parser
+
+from webwatch.pages.lazy import lazy
 
 MAX_DEFINITION = 8000
 """Characters of one function or variable that are read."""
@@ -43,12 +45,12 @@ class PageSource:
         self._selections: dict[tuple[str, int], list[LexborNode]] = {}
         self._controls: dict[int, list[tuple[LexborNode, str, str]]] = {}
 
-    @cached_property
+    @lazy
     def _code(self) -> str:
         code = "\n".join(script.text() for script in self._dom.css("script:not([src])"))
         return re.sub(r"(?ms)^[ \t]*(?://[^\n]*|/\*.*?(?:\*/|\Z))", "", code)
 
-    @cached_property
+    @lazy
     def _starts(self) -> dict[str, int]:
         """Where each name is defined. The last function of a name wins, and its least indented variable."""
         functions: dict[str, int] = {}
@@ -80,7 +82,7 @@ class PageSource:
             self._expressions[start] = node
         return self._expressions[start]
 
-    @cached_property
+    @lazy
     def _bindings(self) -> dict[int, int]:
         return {
             node.mem_id: found.end()

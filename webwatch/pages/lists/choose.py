@@ -14,6 +14,7 @@ from webwatch.pages.lists.regions import Regions
 from webwatch.pages.lists.runs import is_promising, read_run
 from webwatch.pages.lists.tree import MAX_CLICKS, Branch, Branches, grow, sibling_runs
 from webwatch.pages.markup import Markup
+from webwatch.pages.text import squeezed
 
 
 def choose_lists(markup: Markup, clicks: list[Click], regions: Regions) -> list[Candidate]:
@@ -62,7 +63,7 @@ def _fills_the_page(markup: Markup, candidate: Candidate, clicks: list[Click]) -
     """A list is no side box, whatever its wrapper is called, on a page with little else but links."""
 
     def size(texts: Iterable[str]) -> int:
-        return sum(len("".join(text.split())) for text in texts)
+        return sum(len(squeezed(text)) for text in texts)
 
     if candidate.region.certain or not candidate.region.aside:
         return False

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
 from webwatch import urls
+from webwatch.pages.elements import HEADINGS
+from webwatch.pages.lazy import lazy
 from webwatch.pages.scripts import handler_of, href_of, token_of
+from webwatch.pages.text import width
 
 HEADLINE = 26
 """The width from which a link's text is a headline, and not a menu's item."""
@@ -16,7 +18,6 @@ _CLICKABLE = (
     ":is(tr, td, li, button):is([data-id], [data-idx], [data-seq], [data-no])"
 )
 TITLE_CLASS = re.compile(r"tit|subj|sbj|headline|heading", re.IGNORECASE)
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _FILE_NAME = re.compile(
     r"\.(?:hwpx?|pdf|docx?|xlsx?|pptx?|zip|jpe?g|png|txt)\b(?! ?[가-힣 ]{7})", re.IGNORECASE
 )
@@ -37,24 +38,24 @@ class Click:
     weight: int
     """How much it looks like a title, from 0."""
 
-    @cached_property
+    @lazy
     def href(self) -> str:
         return href_of(self.node)
 
-    @cached_property
+    @lazy
     def token(self) -> str:
         return token_of(self.node)
 
-    @cached_property
+    @lazy
     def target(self) -> str:
         """Equal for two clicks that lead to the same post."""
         return re.sub(r"#(?![/!]).*", "", self.href) + self.token
 
-    @cached_property
+    @lazy
     def has_slug(self) -> bool:
         return any(_SLUG.match(part) for part in self.href.partition("?")[0][-300:].split("/"))
 
-    @cached_property
+    @lazy
     def shape(self) -> str:
         """Equal for the links that one template writes."""
         if not self.href:
@@ -85,7 +86,7 @@ class Click:
     def names_a_file(self) -> bool:
         return bool(_FILE_NAME.search(self.text))
 
-    @cached_property
+    @lazy
     def is_story(self) -> bool:
         """Its address is one article's: it has a long number or many words, and is not a file's."""
         if _FILE_NAME.search(self.href):
@@ -121,11 +122,6 @@ def _domain(host: str) -> list[str]:
     labels = host.split(".")
     under_country = len(labels) > 2 and len(labels[-1]) == 2 and len(labels[-2]) <= 3
     return labels[-3 if under_country else -2 :]
-
-
-def width(text: str) -> int:
-    """A length that is fair across scripts: a Hangul syllable counts two."""
-    return (len(text) + len(text.encode(errors="replace"))) // 2
 
 
 def find_clicks(root: LexborNode) -> list[Click]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.lists.clicks import Click, width
+from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.heads import NO_HEADS, Heads
 from webwatch.pages.lists.lines import Line, read_lines
 from webwatch.pages.lists.posted import posting_date
 from webwatch.pages.lists.titles import title_line, whole_title
 from webwatch.pages.markup import Markup
+from webwatch.pages.text import width
 
 _NEIGHBOUR = re.compile(
     r"\W*(?:(?:이전|다음|윗|아랫) ?(?:글|게시[글물]|기사)?|prev(?:ious)?|next)(?: post| article)?\W*", re.I

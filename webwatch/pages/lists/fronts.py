@@ -2,13 +2,14 @@
 
 from collections import Counter
 
-from webwatch.pages.lists.clicks import HEADLINE, Click, width
+from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import NO_HEADS
 from webwatch.pages.lists.proof import Candidate, Proof, is_in_article
 from webwatch.pages.lists.regions import Region, Regions
 from webwatch.pages.lists.tree import Branch, Branches
 from webwatch.pages.markup import Markup
+from webwatch.pages.text import width
 
 _OWN_STORIES = 6
 """Of one shape, to make a front of a page that has no list."""

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from webwatch.pages.elements import short_text
 from webwatch.pages.lists.lines import read_lines
+from webwatch.pages.words import ROW_NUMBER
 
 _TITLE = re.compile(r"제목|공고명|^건명|^subject$|^title$", re.IGNORECASE)
 _NAME = re.compile(r"(?:사업|과제|입찰|공사|자료|보고서|행사|채용|모집|용역)명")
 POSTED = re.compile(
     r"등록|작성(?!자)|게시일|공고일|공지일|배포일|발행|입력|날짜|^일자|^date|posted|publi", re.I
 )
-_NUMBER = re.compile(r"(?:글|게시)?번호|순번|연번|no\.?|num(?:ber)?|#", re.IGNORECASE)
 _CATEGORY = re.compile(r"분류|구분|분야|유형|카테고리|말머리|category", re.IGNORECASE)
 
 
@@ -27,7 +28,7 @@ class Heads:
         self.plain_title = self._column(_TITLE)
         self.title = self._column(_NAME) if self.plain_title is None else self.plain_title
         self.category, self.posted = self._column(_CATEGORY), self._column(POSTED)
-        self.numbered = any(_NUMBER.fullmatch(name) for name in list(self.names.values())[:2])
+        self.numbered = any(ROW_NUMBER.fullmatch(name) for name in list(self.names.values())[:2])
 
     def _column(self, pattern: re.Pattern[str]) -> int | None:
         return next((column for column, name in self.names.items() if pattern.search(name)), None)
@@ -48,18 +49,26 @@ def heads_above(row: LexborNode) -> Heads:
     for node in above:
         if node.mem_id == row.mem_id and row.tag == "tr":
             break
+        if row.tag != "tr" and not _may_be_heads(node):
+            continue
         names: dict[int, str] = {}
         lines = read_lines(node, None)
         for n, line in enumerate(lines):
             column = line.cell if row.tag == "tr" else -1 - n
             names[column] = names.get(column, "") + line.text.replace(" ", "")
-        if row.tag != "tr" and node.css_first("input[type=text], input[type=search], select"):
-            continue
         if 1 < len(names) < 14 and all(
             len(name) < 25 and not re.search(r"\d\d", name) for name in names.values()
         ):
             return Heads(names, node.mem_id)
     return NO_HEADS
+
+
+def _may_be_heads(node: LexborNode) -> bool:
+    """A quick test outside tables, which turns down rows and search boxes unread."""
+    text = short_text(node, 300)
+    return bool(text and not re.search(r"\d\d", text)) and not node.css_first(
+        "input[type=text], input[type=search], select"
+    )
 
 
 def _first(parent: LexborNode, count: int) -> list[LexborNode]:

@@ -7,7 +7,8 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.lists.clicks import HEADINGS, TITLE_CLASS
+from webwatch.pages.elements import HEADINGS, UNSEEN
+from webwatch.pages.lists.clicks import TITLE_CLASS
 
 MAX_NODES = 600
 """Of one row that are read."""
@@ -15,7 +16,7 @@ Role = Literal["", "title", "category", "badge", "date", "summary"]
 
 _INLINE = frozenset(("b", "i", "u", "font", "mark", "sub", "sup", "wbr", "nobr", "s", "strike", "abbr", "br"))
 _PHRASES = frozenset(("span", "em", "strong", "a", "small", "time", "label"))
-_UNSEEN = frozenset(("script", "style", "svg", "noscript", "select", "template", "-comment"))
+_UNSEEN = UNSEEN | {"select"}
 _ROLES: list[tuple[Role, re.Pattern[str]]] = [
     ("category", re.compile(r"cate|ctg|kicker|topline|\bcat\b")),
     ("badge", re.compile(

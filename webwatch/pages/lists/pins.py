@@ -4,10 +4,8 @@ import re
 
 from webwatch.pages.lists.entries import Entry
 from webwatch.pages.lists.heads import Heads
+from webwatch.pages.words import PIN
 
-_WORD = re.compile(
-    r"\W*(?:\w{0,2} ?공지(?:사항|글)?|알림|필독|중요|고정|notice|pinned|sticky|top)\W*", re.IGNORECASE
-)
 _CLASS = re.compile(r"noti|(?<![a-z])(?:pin(?:ned)?|sticky|fix(?:ed)?|top|headline)(?![a-z])", re.IGNORECASE)
 
 
@@ -36,10 +34,10 @@ def _leading(marks: list[bool]) -> list[bool]:
 
 
 def _is_marked(entry: Entry) -> bool:
-    if any(line.role != "category" and _WORD.fullmatch(line.text) for line in entry.lines[:2]):
+    if any(line.role != "category" and PIN.fullmatch(line.text) for line in entry.lines[:2]):
         return True
     image = entry.node.css_first("img")
     return image is not None and bool(
-        _WORD.fullmatch(image.attrs.get("alt") or "")
+        PIN.fullmatch(image.attrs.get("alt") or "")
         or re.search(r"(?:ico|btn)\w*noti", image.attrs.get("src") or "")
     )

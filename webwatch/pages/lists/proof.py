@@ -9,10 +9,12 @@ from statistics import median_high
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.lists.clicks import HEADLINE, Click, width
+from webwatch.pages.elements import lineage, names
+from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry
 from webwatch.pages.lists.heads import Heads
 from webwatch.pages.lists.regions import Region
+from webwatch.pages.text import width
 
 _LISTED = re.compile(r"list|board|bbs|galler|webzine|notice|posts", re.IGNORECASE)
 _NOT_LISTED = re.compile(r"view|detail|file|prev|next", re.IGNORECASE)
@@ -123,15 +125,12 @@ def _are_comments(entries: list[Entry]) -> bool:
 
 
 def _is_a_list_of_one(entry: Entry) -> bool:
-    click, holder = entry.click, entry.node.parent
+    click = entry.click
     if not click or click.names_a_file or not click.names_a_post or len(entry.node.css("th")) > 1:
         return False
-    around = [
-        node for node in (entry.node, holder, holder and holder.parent) if node and node.is_element_node
-    ]
-    names = " ".join(f"{node.id or ''} {node.attrs.get('class') or ''}" for node in around)
-    listed = entry.node.tag in ("tr", "li", "a", "article") or bool(_LISTED.search(names))
-    return listed and not _NOT_LISTED.search(names) and len(entry.lines) < 16 and width(entry.title) > 3
+    called = " ".join(map(names, islice(lineage(entry.node), 3)))
+    listed = entry.node.tag in ("tr", "li", "a", "article") or bool(_LISTED.search(called))
+    return listed and not _NOT_LISTED.search(called) and len(entry.lines) < 16 and width(entry.title) > 3
 
 
 def is_in_article(row: LexborNode) -> bool:

@@ -1,11 +1,14 @@
 """The parts of a page that hold its menus and side boxes, and those that the user left out."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from webwatch.pages import scope
+from webwatch.pages.elements import CONTENT, around, ids, spelt_out
+from webwatch.pages.lazy import lazy
 from webwatch.pages.markup import Markup
 
 _ASIDE = re.compile(
@@ -13,7 +16,6 @@ _ASIDE = re.compile(
     r"|rank(?:ing)?|popular|best|most|recommend\w*|banner|ads?|advert\w*|sponsor\w*|comments?|cmt|attach\w*"
     r"|popup|ticker|rolling)\b"
 )
-_CONTENT = "main, [role=main], #content, #contents, #container"
 
 
 class Region(NamedTuple):
@@ -28,10 +30,7 @@ class Region(NamedTuple):
 class Regions:
     def __init__(self, markup: Markup) -> None:
         self._markup = markup
-        self._selected, self._ignored = (
-            {node.mem_id for selector in selectors for node in markup.dom.css(selector)}
-            for selectors in (markup.site.select, markup.site.ignore)
-        )
+        self._selected, self._ignored = ids(scope.selected(markup)), scope.ignored(markup)
         self._known: dict[int, Region] = {}
 
     def of(self, node: LexborNode) -> Region:
@@ -63,19 +62,12 @@ class Regions:
             return not region.ignored
         return region.selected or any(node.mem_id in self._selected for node in row.traverse())
 
-    @cached_property
+    @lazy
     def _wrappers(self) -> set[int]:
         """What holds the page's content is no side box, whatever it is called."""
-        found = set()
-        node: LexborNode | None
-        for node in self._markup.dom.css(f"body, {_CONTENT}"):
-            while node and node.mem_id not in found:
-                found.add(node.mem_id)
-                node = node.parent
-        return found
+        return around(self._markup.dom.css(f"body, #container, {CONTENT}"))
 
 
 @lru_cache(maxsize=4096)
 def _named_aside(id: str | None, classes: str | None) -> bool:
-    names = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", f"{id or ''} {classes or ''}").lower()
-    return bool(_ASIDE.search(re.sub(r"\b(?:has|with|no)[-_]\S+|[-_]", " ", names)))
+    return bool(_ASIDE.search(spelt_out(f"{id or ''} {classes or ''}")))

@@ -3,14 +3,13 @@
 import re
 from urllib.parse import quote
 
-from selectolax.lexbor import LexborNode
-
 from webwatch import urls
 from webwatch.model.reading import Link, Row
+from webwatch.pages import scope
 from webwatch.pages.dates import find_date
+from webwatch.pages.elements import text_of
 from webwatch.pages.listing import PostList
 from webwatch.pages.lists.clicks import Click
-from webwatch.pages.lists.empty import NOTHING
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import heads_above
 from webwatch.pages.lists.pins import pinned
@@ -20,12 +19,13 @@ from webwatch.pages.lists.runs import is_head, title_clicks
 from webwatch.pages.lists.tree import grow
 from webwatch.pages.markup import Markup
 from webwatch.pages.scripts import link_of, token_of
+from webwatch.pages.words import NOTHING
 
 
 def selected_rows(markup: Markup, clicks: list[Click], regions: Regions) -> list[Candidate]:
     """The rows that the site's `row` selector names, less any that plainly holds heads or a notice."""
-    named = {node.mem_id: node for node in markup.dom.css(markup.site.fields["row"])}
-    nodes = [node for node in named.values() if regions.is_watched(node) and not is_head(node)]
+    named = scope.matches(markup, markup.site.fields["row"])
+    nodes = [node for node in named if regions.is_watched(node) and not is_head(node)]
     if not nodes:
         return []
     branches, heads = grow(clicks), heads_above(nodes[-1])
@@ -67,18 +67,18 @@ def _row(markup: Markup, entry: Entry, pin: bool) -> Row:
     if "__doPostBack" in (element.attrs.get("href") or ""):
         token = ""  # it names the row's place on the page, not the post
     row = Row(
-        title=_text(chosen["title"]) if "title" in chosen else entry.title,
+        title=text_of(chosen["title"]) if "title" in chosen else entry.title,
         url=urls.without_session(link.url if link and link.body is None else markup.source.url),
         link=link,
         token=token,
         published=entry.published,
-        category=_text(chosen["category"]) if "category" in chosen else entry.category,
+        category=text_of(chosen["category"]) if "category" in chosen else entry.category,
         pinned=chosen["pinned"] is not None if "pinned" in chosen else pin,
         text=entry.text,
     )
     if "date" in chosen:
         stamp = chosen["date"] and chosen["date"].attrs.get("datetime")
-        row.published = find_date(stamp or _text(chosen["date"]), markup.now, markup.site.timezone)
+        row.published = find_date(stamp or text_of(chosen["date"]), markup.now, markup.site.timezone)
     return row
 
 
@@ -92,7 +92,3 @@ def _templated(markup: Markup, token: str) -> Link | None:
     except IndexError:
         return None
     return Link(url) if url else None
-
-
-def _text(node: LexborNode | None) -> str:
-    return " ".join(node.text().split()) if node else ""

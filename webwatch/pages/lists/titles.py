@@ -4,8 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.lists.clicks import width
 from webwatch.pages.lists.lines import Line
+from webwatch.pages.text import width
 
 _MARK = re.compile(
     r"\W*(?:new|n|hot|h|새 ?글|신규|새로운 ?글|비밀글|첨부 ?파일(?: ?있음)?|파일 ?첨부|인기글?"

@@ -7,9 +7,9 @@ from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
+from webwatch.pages.elements import lineage
 from webwatch.pages.page import Page
-from webwatch.pages.tree.reader import BLOCKS, objects_in
-from webwatch.pages.tree.scope import lineage
+from webwatch.pages.tree.reader import BREAKS, objects_in
 
 MAX_BRANCHES = 2000
 """Objects past this many branches are left out of an outline."""
@@ -51,7 +51,7 @@ def outline(page: Page) -> Branch:
         known = unknown[-1].parent if unknown else leaf.node
         path = paths[(known or body).mem_id]
         for node in reversed(unknown):
-            if node.tag in BLOCKS and len(path) < MAX_LEVELS:
+            if node.tag in BREAKS and len(path) < MAX_LEVELS:
                 branches.append(Branch(selectors.of(node), node.tag or ""))
                 path[-1].children.append(branches[-1])
                 path += (branches[-1],)

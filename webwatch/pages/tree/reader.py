@@ -7,65 +7,16 @@ from typing import Literal
 from selectolax.lexbor import LexborNode
 
 from webwatch.model.base import digest
+from webwatch.pages import scope
+from webwatch.pages.elements import BLOCKS, UNSEEN, source_of
 from webwatch.pages.page import Page
-from webwatch.pages.tree import scope
 from webwatch.pages.tree.leaves import Object, Piece, Reference, clean
 
 MAX_RECORD = 600
 """A table row with more characters than this lays out a page, and is not one object."""
 
-BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "br",
-        "caption",
-        "center",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hgroup",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "option",
-        "p",
-        "pre",
-        "section",
-        "select",
-        "summary",
-        "table",
-        "tbody",
-        "tfoot",
-        "thead",
-        "tr",
-        "ul",
-    ]
-)
-UNSEEN = frozenset(
-    ["-comment", "head", "script", "style", "noscript", "template", "svg", "datalist", "noembed", "noframes"]
-)
-_SOURCES = ("data-src", "data-original", "data-lazy-src", "src", "data")
+BREAKS = BLOCKS | {"br", "option", "select"}
+"""The elements at whose edges an object ends."""
 _MEDIA = frozenset(["img", "iframe", "frame", "embed", "object", "video", "audio", "source"])
 _CELLS = frozenset(("td", "th", "dd"))
 _SEPARATORS = frozenset("|·•,/>›»")
@@ -114,7 +65,7 @@ class _Reader:
                 if tag == "-text":
                     self.add_text(node.text_content or "", parent)
                 elif node.mem_id in self.skip:
-                    if tag in BLOCKS:
+                    if tag in BREAKS:
                         self.end_block()
                 elif tag not in UNSEEN:
                     stack.append((node, self.enter(node, tag), node.iter(include_text=True)))
@@ -128,7 +79,7 @@ class _Reader:
 
     def enter(self, node: LexborNode, tag: str) -> str:
         """Returns what ends where the element does: a record, a block, a link, a strike or nothing."""
-        if tag in BLOCKS or tag == "dt":
+        if tag in BREAKS or tag == "dt":
             self.end_block()
             if is_record(node):
                 self.in_record = True
@@ -144,7 +95,7 @@ class _Reader:
             self.add_reference("link", _target(node), node)
             return "link"
         if tag in _MEDIA:
-            self.add_reference("image", _source(node), node)
+            self.add_reference("image", source_of(node), node)
             return ""
         attributes = node.attrs
         if not self.gap and "class" in attributes:
@@ -198,14 +149,6 @@ class _Reader:
 def _are_links(pieces: list[Piece]) -> bool:
     """In a run of links with no words between them, each stands alone."""
     return all(piece.linked or piece.text in _SEPARATORS for piece in pieces[-20:])
-
-
-def _source(media: LexborNode) -> str:
-    """The file that is shown, once it is lazily loaded."""
-    get = media.attributes.get
-    if source := next(filter(None, map(get, _SOURCES)), ""):
-        return source
-    return "" if media.tag == "source" else "".join((get("data-srcset") or get("srcset") or "").split()[:1])
 
 
 def _target(link: LexborNode) -> str:

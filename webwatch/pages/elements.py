@@ -1,0 +1,104 @@
+"""What every reader asks of one element: where it is, what it is called and what it shows."""
+
+import re
+from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+BLOCKS = HEADINGS | {
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "details", "dialog", "div",
+    "dl", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "li",
+    "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "tfoot", "thead", "tr",
+    "ul",
+}  # fmt: skip
+"""Each begins a line. Cells and the parts of a definition are left to each reader."""
+UNSEEN = frozenset(
+    ("-comment", "head", "script", "style", "noscript", "template", "svg", "datalist", "noembed", "noframes")
+)
+CONTENT = "main, [role=main], #content, #contents, #main-content, [itemprop=articleBody]"
+"""Selects what is marked as the page's own content."""
+
+_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_STATE = re.compile(
+    r"(?:has|no|not|with|without|is|tag|category|js-has)[-_]|.*(?:[:\[]|-(?:xs|sm|md|lg|xl)\b|overflow)"
+)
+
+
+def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
+    """The element, then each element around it."""
+    while node is not None and node.is_element_node:
+        yield node
+        node = node.parent
+
+
+def ids(nodes: Iterable[LexborNode]) -> set[int]:
+    """Nodes are told apart by address, since `==` compares their whole markup."""
+    return {node.mem_id for node in nodes}
+
+
+def within(node: LexborNode | None, outer: Container[int]) -> bool:
+    return any(above.mem_id in outer for above in lineage(node))
+
+
+def around(nodes: Iterable[LexborNode]) -> set[int]:
+    """The ids of the elements and of all that hold them."""
+    found: set[int] = set()
+    for node in nodes:
+        for above in lineage(node):
+            if above.mem_id in found:
+                break
+            found.add(above.mem_id)
+    return found
+
+
+def names(node: LexborNode) -> str:
+    """What the page's author calls an element."""
+    attributes = node.attrs
+    return f"{attributes.get('id') or ''} {attributes.get('class') or ''}"
+
+
+@lru_cache(maxsize=20_000)
+def spelt_out(names: str) -> str:
+    """One name a line, as plain words: `siteHeader ad_box` is `site header` and `ad box`.
+
+    What describes a state or a topic (`has-sidebar`, `text-with-sidebar`, `category-weather`) is left out.
+    """
+    spelt = (" ".join(_PARTS.findall(name)).lower() for name in names.split() if not _STATE.match(name))
+    return "\n".join(name.partition(" with ")[0] for name in spelt)
+
+
+def is_hidden(node: LexborNode) -> bool:
+    """By its own attributes, whatever is around it."""
+    attributes = node.attrs
+    return "hidden" in attributes or bool((style := attributes.get("style")) and _HIDING.search(style))
+
+
+def text_of(node: LexborNode | None) -> str:
+    if node is None or node.is_comment_node:
+        return ""
+    if node.tag == "input":
+        return node.attrs.sget("value") or node.attrs.sget("alt")
+    return " ".join(node.text().split())
+
+
+def short_text(node: LexborNode, limit: int) -> str | None:
+    """An element's text, a line for each run, unless it is longer than the limit. The cost is bounded."""
+    lines, length = [], 0
+    for count, inner in enumerate(node.traverse(include_text=True, skip_empty=True)):
+        if text := inner.text_content:
+            lines.append(text := text.strip())
+            length += len(text)
+        if length > limit or count > limit + 50:
+            return None
+    return "\n".join(lines)
+
+
+def source_of(media: LexborNode) -> str:
+    """The file that an image or the like shows, once it is lazily loaded."""
+    get = media.attrs.get
+    if source := get("data-src") or get("data-original") or get("data-lazy-src") or get("src") or get("data"):
+        return source
+    return "" if media.tag == "source" else "".join((get("data-srcset") or get("srcset") or "").split()[:1])
