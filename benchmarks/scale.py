@@ -5,7 +5,7 @@
     python -m benchmarks.scale costs               each sort of check on MongoDB, and the cores that implies
     python -m benchmarks.scale upkeep [HOSTS]      export, prune and import
 
-Each host is a loopback address with a board of 99 posts. A post is about 25 KB, most of it a menu.
+Each host is a loopback address with a board of 99 posts. A post is about 23 KB, with 120 menu links.
 """
 
 import argparse
@@ -32,7 +32,8 @@ from tests.stores import running_mongod
 from webwatch.model.state import Run, SiteState
 
 PAGES = 100
-MENU = "".join(f'<li><a href="/menu/{n}.do">{words(n, 6)}</a></li>' for n in range(280))
+MENU = "".join(f'<li><a href="/menu/{n}.do">{words(n, 1)} 안내</a></li>' for n in range(120))
+SCRIPT = "".join(f"function show{n}() {{ return menu[{n}]; }}" for n in range(400))
 HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: %d\r\n\r\n"
 DAY = 86_400
 MIX = {"same": 0.80, "noise": 0.18, "new": 0.02}
@@ -53,7 +54,8 @@ def html(host: str, target: str, views: int, posts: int) -> str:
         row = '<tr><td>{0}</td><td><a href="view.do?id={0}">{1}</a></td><td>2026-03-02</td><td>{2}</td></tr>'
         rows = "".join(row.format(n, title(n), views) for n in range(posts, 0, -1))
         main = f"<table><tr><th>번호</th><th>제목</th><th>등록일</th><th>조회</th></tr>{rows}</table>"
-    return f"<!DOCTYPE html><title>가상진흥원</title><nav><ul>{MENU}</ul></nav><main>{main}</main>"
+    head = f"<!DOCTYPE html><title>가상진흥원</title><script>{SCRIPT}</script>"
+    return f"{head}<nav><ul>{MENU}</ul></nav><main>{main}</main>"
 
 
 class Hosts(ExitStack):
