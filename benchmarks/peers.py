@@ -58,7 +58,7 @@ def measure(name: str, copies: Copies, given: argparse.Namespace) -> None:
                 cost, alerted = tool.check(first=not kept.exists())
                 if not kept.exists():
                     shutil.copytree(folder, kept)
-                disk = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+                disk = sum(path.stat().st_size for path in folder.rglob("*") if _is_data(path))
                 count, changed = len(copies.urls), copies.changed(scenario)
                 cells = [
                     *(f"{count:,}", name, scenario),
@@ -70,6 +70,11 @@ def measure(name: str, copies: Copies, given: argparse.Namespace) -> None:
                     f"{len(alerted & changed)} of {len(changed)}" if changed else "",
                 ]
                 print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def _is_data(path: Path) -> bool:
+    """MongoDB's journal is set aside at a fixed size, whatever is stored."""
+    return path.is_file() and path.parent.name != "journal"
 
 
 if __name__ == "__main__":
