@@ -36,6 +36,10 @@ class Document:
         self.marks: Sequence[bytes] = ()
         """Those of each passage, if they are known."""
 
+    @property
+    def has_attachments(self) -> bool:
+        return len(self._texts) > FIRST_ATTACHMENT
+
     def passages(self) -> Iterator[Passage]:
         """Each is prepared when it is first reached, so a match in the title spares the attachments."""
         for place, text in enumerate(self._texts):

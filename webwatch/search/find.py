@@ -35,7 +35,7 @@ def search(
     condition = parse(query, timezone).condition
     phrases, deadline = list(condition.phrases()), time.thread_time() + SEARCH_SECONDS
     hits: list[Hit] = []
-    for found in _candidates(store, condition, _place(cursor) if cursor else None, limit + limit // 2 + 2):
+    for found in _candidates(store, condition, _place(cursor) if cursor else None, limit + limit // 4 + 2):
         for places in batches(found, READ_AT_ONCE):
             for (key, id), record, document in documents(store, places):
                 if condition.holds(document):

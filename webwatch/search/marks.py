@@ -2,7 +2,6 @@
 
 import logging
 import re
-from functools import lru_cache
 
 from webwatch.language.morphemes import mecab_lines, read_line
 
@@ -13,6 +12,7 @@ START = 2
 """The mark of a syllable that begins any other morpheme, or a part of a compound."""
 WHOLE = 3
 """The mark of a syllable that is a noun, or the like, by itself."""
+LINES_KEPT = 100_000
 
 # Two marks that cast doubt on their neighbours. They end as WHOLE and GRAMMAR.
 _SUFFIX, _COPULA = 4, 5
@@ -42,11 +42,23 @@ def marks_of(text: str) -> bytes:
         return bytes([WHOLE]) * len(text)
 
 
+class _Known(dict[str, bytes]):
+    """The marks of Mecab's lines. Keeping no order of use makes it quicker than `lru_cache`."""
+
+    def __missing__(self, line: str) -> bytes:
+        if len(self) >= LINES_KEPT:
+            self.clear()
+        marks = self[line] = _marks_of_line(line)
+        return marks
+
+
+_known = _Known()
+
+
 def _cut(text: str) -> bytes:
-    return b"".join(map(_marks_of_line, mecab_lines(text)))
+    return b"".join(map(_known.__getitem__, mecab_lines(text)))
 
 
-@lru_cache(maxsize=100_000)
 def _marks_of_line(line: str) -> bytes:
     spaced, tag, parts = read_line(line)
     surface = spaced.lstrip(" ")
@@ -69,7 +81,7 @@ def _mended(text: str, cut: bytes) -> bytes:
     for suffix in _BEFORE_SUFFIX.finditer(cut):  # 재모집 is cut as 재모 and 집
         if _SECOND_SYLLABLE.match(text, at := suffix.start() - 1):
             marks[at] = START
-    # A real copula is followed by a space. 수산인재개발원 is cut as 수산, 인, 재개 and 발원, so read on afresh.
+    # A real copula is followed by a space. 수산인재개발원 is cut as 수산, 인, 재개 and 발원.
     for copula in _BETWEEN_NOUNS.finditer(cut) if _COPULA in cut else ():
         rest = _REST_OF_COMPOUND.match(text, at := copula.start())
         if rest and _cut(rest[0]).startswith(_NAME):

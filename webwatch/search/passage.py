@@ -16,7 +16,7 @@ IDEOGRAPHS = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff"
 """Chinese characters and kana, at any of which a match may begin."""
 LETTER = rf"[^\W\d_{HANGUL}{IDEOGRAPHS}]"
 WORD = re.compile(rf"[^{HANGUL} {IDEOGRAPHS}\W_](?:(?<=[a-z])(?:\+\+|#)|(?<=\d)\d*|{LETTER}*)")
-"""A name such as C++, a number, or a word of a spaced script. `re` finds a leading class of characters fast."""
+"""A name such as C++, a number, or a word of a spaced script. `re` finds its leading class fast."""
 TERM_CHARACTERS = 40
 
 _SPACE = array("I", [ord(" ")])

@@ -31,6 +31,8 @@ def best_passage(document: Document, phrases: Sequence[Phrase]) -> tuple[int, Pa
     """The attachment that has the most of what the title and text lack, or else the text. With its place."""
     passages = document.passages()
     title, text = islice(passages, 2)
+    if not document.has_attachments:
+        return TEXT, text
     lacking = [phrase for phrase in phrases if not any(phrase.spans(title)) and not any(phrase.spans(text))]
     best, most = (TEXT, text), 0
     for place, passage in enumerate(passages if lacking else (), TEXT + 1):
@@ -41,7 +43,8 @@ def best_passage(document: Document, phrases: Sequence[Phrase]) -> tuple[int, Pa
 
 def snippet(passage: Passage, phrases: Sequence[Phrase], width: int = WIDTH) -> Snippet:
     """About `width` characters, from where the most phrases lie together."""
-    text = passage.text
+    if not (text := passage.text):
+        return Snippet("", [])
     found = sorted(
         (*span, n)
         for n, phrase in enumerate(phrases)

@@ -19,7 +19,7 @@ from webwatch.search.index import map_posts
 MAX_WORKERS = 4
 """One writer cannot keep up with more."""
 ALONE = 5
-"""This many full batches are mapped without workers, which take about as long to start."""
+"""Up to this many full batches are mapped without workers, which take about as long to start."""
 
 
 class Batch(Struct):
@@ -35,14 +35,14 @@ def usable_workers() -> int:
 
 
 def collect_seldom() -> None:
-    """For a process that only ingests. A batch is many objects and no cycles, so collecting is wasted on it."""
+    """For a process that only ingests. A batch has many objects and no cycles to collect."""
     gc.set_threshold(200_000)
 
 
 def mapped(batches: Iterable[Batch], workers: int) -> Iterator[tuple[Batch, list[Entry]]]:
     """Each batch with its entries, in order. Only a few are under way at a time."""
     waiting: deque[tuple[Batch, Future[bytes]]] = deque()
-    pool, full = None, 0
+    pool = None
 
     def finished(leave: int) -> Iterator[tuple[Batch, list[Entry]]]:
         while len(waiting) > leave:
@@ -51,9 +51,8 @@ def mapped(batches: Iterable[Batch], workers: int) -> Iterator[tuple[Batch, list
 
     with ExitStack() as cleanup:
         try:
-            for batch in batches:
-                full += batch.full
-                if workers and full > ALONE and not pool:
+            for batch, backlog in _with_backlog(batches):
+                if workers and backlog and not pool:
                     pool = _pool(workers)
                     cleanup.callback(pool.shutdown, cancel_futures=True)
                 if pool:
@@ -67,6 +66,18 @@ def mapped(batches: Iterable[Batch], workers: int) -> Iterator[tuple[Batch, list
                 "A worker process was killed, as when memory runs out. What was stored is kept: "
                 "run the same command again, with fewer --workers."
             ) from None
+
+
+def _with_backlog(batches: Iterable[Batch]) -> Iterator[tuple[Batch, bool]]:
+    """Each batch, and whether workers would pay. Looking ahead spares this process the analyser."""
+    held, full = list[Batch](), 0
+    for batch in batches:
+        held.append(batch)
+        full += batch.full
+        if full > ALONE or not batch.full:
+            yield from ((each, full > ALONE) for each in held)
+            held.clear()
+    yield from ((each, False) for each in held)
 
 
 def _pool(workers: int) -> Executor:

@@ -17,7 +17,7 @@ def read(record: dict[str, Any], zone: tzinfo) -> SocialPost:
         raise UnreadableError(f'it has no "id"; {_FORM}')
     if network:
         id = f"{network}:{id}"
-    if _is_deleted(fields.get("deleted", False)):
+    if "deleted" in fields and _is_deleted(fields["deleted"]):
         return deleted(id)
     text = fields.get("text", fields.get("content"))
     if text is None or "time" not in fields:
@@ -31,11 +31,13 @@ def read(record: dict[str, Any], zone: tzinfo) -> SocialPost:
 
 def _word(fields: dict[str, Any], key: str) -> str:
     value = fields.get(key, "")
+    if type(value) is str:
+        return value.strip()
     if type(value) is float and value.is_integer() and abs(value) < 2**53:  # A larger one has lost digits.
         value = int(value)
-    if type(value) not in (str, int):
+    if type(value) is not int:
         raise UnreadableError(f'"{key}" must be a string or a whole number')
-    return str(value).strip()
+    return str(value)
 
 
 def _is_deleted(value: object) -> bool:
