@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.changes.watching import PROSE, Watch, between, board, framed, page, title, told
+from tests.changes.watching import PROSE, URL, Watch, between, board, framed, page, title, told
 from webwatch.changes.compare import compare
+from webwatch.changes.placeholder import NotThePage
 from webwatch.model.history import History
 
 quick = settings(max_examples=120, deadline=None, derandomize=True, database=None)
@@ -320,3 +321,50 @@ def test_the_rows_around_a_long_article_are_teasers():
     story = f"{head}<article><h1>{title(1)}</h1><p>입력 2026-02-01</p><div>{PROSE * 4}</div></article>"
     found = between(*(f"{story}<footer>끝</footer><div>{listed(top)}</div>" for top in (20, 24)))
     assert (found.muted_rows, told(found)) == ({0, 1, 2, 3}, [])
+
+
+def reread(before, after):
+    head = f"<h3>{title(1)}</h3><p>작성일 2026-02-01 조회 3</p>"
+    old, new = (page(framed(html.replace("§", head)), hint=title(1)) for html in (before, after))
+    return compare(old, new, History(), as_post=True)
+
+
+def test_a_file_that_a_script_fetches_is_replaced_by_its_arguments():
+    html = f"§<div>{PROSE}</div><dl><dt>첨부<dd><a href=\"javascript:down('F1','{{}}')\">공고문.hwp</a></dl>"
+    assert told(reread(html.format(0), html.format(1)))
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "<h4>댓글 {0}</h4><ul><li>독자{0} 좋은 소식 고맙습니다</li></ul>",
+        '<p>Next <a href="list.do?id={0}">청년 인턴 채용 안내 {0}</a></p>',
+        '<p>▲ <a href="list.do?id={0}">청년 인턴 채용 안내 {0}</a></p>',
+    ],
+)
+def test_comments_and_neighbours_are_no_edits_of_a_post(tail):
+    assert reread(*(f"§<div>{PROSE}</div>{tail.format(n)}" for n in (1, 2))).quiet
+
+
+def test_a_few_words_in_place_of_a_post_or_a_board_fail_the_check():
+    notice = "<p>요청이 몰려 응답이 늦습니다.</p>"
+    with pytest.raises(NotThePage):
+        reread("§<p>접수는 누리집에서만 받습니다.</p>", notice)
+    with pytest.raises(NotThePage):
+        between(board([1]), framed(notice))
+
+
+def test_a_row_that_is_a_route_of_its_own_page_is_not_fetched():
+    rows = page(board([3, 2, 1]).replace("view.do?id=", "#/notice/")).listing.rows
+    assert (rows[0].link, rows[0].token, rows[0].url) == (None, "/notice/3", f"{URL}#/notice/3")
+
+
+def test_a_picture_that_moves_is_not_taken_for_its_neighbour():
+    def gallery(*boxes):
+        return "".join(
+            "<div>" + "".join(f'<p><img src="{n}.jpg"></p>' for n in box) + "</div>" for box in boxes
+        )
+
+    assert told(between(gallery("a", "bc"), gallery("z", "bac"))) == [
+        ("", "[image] <http://example.org/bbs/z.jpg>")
+    ]

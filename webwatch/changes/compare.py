@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from webwatch.changes import flapping, listed, narrowing, placeholder, posted, rotation
+from webwatch.changes import flapping, narrowing, placeholder, rotation
 from webwatch.changes.difference import Difference, Judge, Log
 from webwatch.changes.noise.places import Places
 from webwatch.model.changes import Edit, Muted
@@ -53,6 +53,8 @@ def compare(
     quiet = Comparison(history=flapping.calm(history), muted=log.muted, quiet=True)
     if not found.real:
         return quiet
+
+    from webwatch.changes import listed, posted  # with the readers of lists and articles
 
     gone = [delta.before.source for delta in found.real if delta.before]
     came = [delta.after.source for delta in found.real if delta.after]

@@ -93,7 +93,7 @@ class Judge:
         self.columns, self.sections = labels.Columns(), Sections()
 
     def settled(self, old: LexborNode, new: LexborNode) -> bool:
-        """The quick answer for the commonest noise: two rows of a table in which only counters moved."""
+        """The quick answer for the commonest noise: two rows in which only counters moved."""
         if self.new.selected or not masks.only_counted(old, new, self.columns):
             return False
         if self.log.wants(masks.COUNTER):

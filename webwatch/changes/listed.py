@@ -18,24 +18,25 @@ from webwatch.model.changes import Edit
 from webwatch.model.reading import Row
 from webwatch.pages import scope
 from webwatch.pages.elements import around, ids, lineage, names, spelt_out, within
+from webwatch.pages.lazy import regex
 from webwatch.pages.lists.identity import keys, retitled
 from webwatch.pages.page import Page
 from webwatch.pages.text import squeezed
 from webwatch.pages.tree.leaves import Reference
 from webwatch.pages.tree.reader import objects_in
 
-_TALLY = re.compile(
+_TALLY = regex(
     r"게시[물글]|페이지|현재|검색 ?결과|[이가] (?:있습니다|검색되었습니다)|총|전체|건|개의?|件|条|全|共"
     r"|ページ"
     r"|\b(?:total|all|of|von|showing|to|found|pages?|posts|results|articles|items|entries|records|seite"
     r"|treffer)\b"
 )
-_PAGER = re.compile(r"\bpag(?:er|ing|inat\w+|e ?(?:nav\w*|num\w*|links?|wrap|list))\b")
-_PAGING = re.compile(
+_PAGER = regex(r"\bpag(?:er|ing|inat\w+|e ?(?:nav\w*|num\w*|links?|wrap|list))\b")
+_PAGING = regex(
     rf"{_TALLY.pattern}|처음|이전|다음|마지막|끝|맨|목록|열린|이동|더 ?보기|으?로|[前次]へ|[上下]一页"
     r"|\b(?:first|prev(?:ious)?|next|last|older|newer|more|current|go|weiter|zurück)\b"
 )
-_NOTHING = re.compile(r"없습니다|없음|\b(?:no|keine|aucun\w*)\b|nothing|ありません|暂无")
+_NOTHING = regex(r"없습니다|없음|\b(?:no|keine|aucun\w*)\b|nothing|ありません|暂无")
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import compress
+from itertools import compress, pairwise
 from operator import ne
 
 from selectolax.lexbor import LexborNode
@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from webwatch.pages import scope
 from webwatch.pages.elements import UNSEEN, around
 from webwatch.pages.page import Page
-from webwatch.pages.tree.reader import BREAKS, is_record
+from webwatch.pages.tree.reader import BREAKS, is_record, target_of
 
 MAX_DEPTH = 60
 """Each level reads the text below it again, so deeper subtrees are read whole, once."""
@@ -22,7 +22,7 @@ Pair = tuple[LexborNode, LexborNode]
 def unchanged(old: Page, new: Page, settled: Callable[[LexborNode, LexborNode], bool]) -> set[int]:
     """The `mem_id`s, in both pages, of what is ignored and of blocks with an equal among their siblings.
 
-    `settled` says of two table rows whether they differ only in noise.
+    `settled` says of two rows whether they differ only in noise.
     """
     skip = scope.ignored(old) | scope.ignored(new)
     relinked = _relinked(old, new)
@@ -41,7 +41,7 @@ def unchanged(old: Page, new: Page, settled: Callable[[LexborNode, LexborNode], 
             before, after = ([node for node in side if node.mem_id not in skip] for side in (before, after))
         for was, now in _matches(before, after, _place):
             pair = {was.mem_id, now.mem_id}
-            if was.tag == "tr" and relinked.isdisjoint(pair) and settled(was, now):
+            if was.tag in ("tr", "li", "dl") and relinked.isdisjoint(pair) and settled(was, now):
                 skip |= pair
             elif depth < MAX_DEPTH and not (is_record(was) or is_record(now)):
                 pending.append((was.iter(), now.iter(), depth + 1))
@@ -73,17 +73,19 @@ def _relinked(old: Page, new: Page) -> set[int]:
     if len(before) == len(after):
         differs = list(map(ne, before, after))
         return around([*compress(old_nodes, differs), *compress(new_nodes, differs)])
-    uneven = {key for key, _ in Counter(before).items() ^ Counter(after).items()}
-    return around(compress(old_nodes + new_nodes, map(uneven.__contains__, before + after)))
+    was, now = (list(pairwise([None, *keys])) for keys in (before, after))  # so that one that moved differs
+    uneven = {key for key, _ in Counter(was).items() ^ Counter(now).items()}
+    return around(compress(old_nodes + new_nodes, map(uneven.__contains__, was + now)))
 
 
 def _references(page: Page) -> tuple[list[Hashable], list[LexborNode]]:
-    nodes = page.dom.css("a, img, area, iframe, frame, embed, object, video, audio, source[src]")
-    keys: list[Hashable] = [tuple(node.attributes.values()) for node in nodes]
-    gaps = page.dom.css("td:empty")
-    keys += [(_cell_text(cell.prev), _cell_text(cell.next)) for cell in gaps]
-    struck = page.dom.css("s, del, strike, [style*=line-through]")
-    return keys + [node.text() for node in struck], nodes + gaps + struck
+    body = page.dom.body or page.dom
+    links, media = page.dom.tags("a"), body.css("img, area, [src]:not(script), [data-src], [data]")
+    marks = body.css("td:empty, s, del, strike, [style*=line-through]")
+    keys: list[Hashable] = [target_of(link) for link in links]
+    keys += [tuple(node.attributes.values()) for node in media]
+    keys += [node.text() or (_cell_text(node.prev), _cell_text(node.next)) for node in marks]
+    return keys, links + media + marks
 
 
 def _cell_text(cell: LexborNode | None) -> str | None:

@@ -6,6 +6,7 @@ from webwatch.changes.noise.places import Places, size
 from webwatch.model.base import WebwatchError
 from webwatch.pages import scope
 from webwatch.pages.elements import ids, within
+from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 from webwatch.pages.text import squeezed
 from webwatch.pages.tree.leaves import Object, clean
@@ -13,6 +14,8 @@ from webwatch.pages.tree.reader import objects
 
 MAX_PLACEHOLDER = 600
 """A placeholder says no more than this many characters of its own."""
+MAX_NOTICE = 150
+"""So few characters in place of a post or a board are a notice from the server, whatever they say."""
 MIN_PAGE = 300
 """A page with fewer characters may shrink to anything."""
 
@@ -22,7 +25,8 @@ _KINDS = {
     r"|(?:down|closed|unavailable) for (?:\w+ )?maintenance|maintenance (?:mode|in progress)"
     r"|be (?:right )?back (?:soon|shortly)"
     r"|wartungs(?:arbeiten|modus)|en maintenance|en mantenimiento|メンテナンス中|维护中|維護中",
-    "a waiting room": r"접속 ?대기|대기 ?(?:중입니다|순번|인원|열)|접속자가 많|waiting room"
+    "a waiting room": r"접속 ?대기|대기 ?(?:중입니다|순번|인원|열)|(?:접속|사용|이용)자가 많|waiting room"
+    r"|잠시 ?후에? ?다시 ?(?:이용|시도|접속)|try again later"
     r"|you are (?:now )?in (?:line|the queue)"
     r"|warteschlange|アクセスが集中",
     "a check for robots": r"just a moment|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human"
@@ -45,8 +49,8 @@ _KINDS = {
     r"|database (?:connection|error)"
     r"|fatal error|fehler (?:ist )?aufgetreten|エラーが発生|welcome to nginx|account (?:has been )?suspended",
 }
-_SAYINGS = {kind: re.compile(pattern, re.MULTILINE) for kind, pattern in _KINDS.items()}
-_ALERT = re.compile(r"""\balert\(\s*(["'])(.{1,200}?)\1""")
+_SAYINGS = {kind: regex(pattern, re.MULTILINE) for kind, pattern in _KINDS.items()}
+_ALERT = regex(r"""\balert\(\s*(["'])(.{1,200}?)\1""")
 SHELL = "the page is an empty shell that scripts fill: set render = true, or watch its data's address"
 
 
@@ -62,6 +66,9 @@ def vet(page: Page) -> None:
         return
     if not page.site.render and page.is_shell:
         raise NotThePage(_blank(page) if size(body) == 0 else SHELL)
+    lone = page.hint and len(page.article.text) < MAX_NOTICE
+    if lone and (kind := _kind(page.article.text)) and not _is_post(page):
+        raise NotThePage(f"the response is {kind}: {page.article.text[:100]!r}")
     if page.site.select or page.site.ignore or size(body) > MAX_PLACEHOLDER:
         return
     if not (leaves := objects(page)):
@@ -88,6 +95,8 @@ def vet_loss(old: Page, new: Page, gone: list[Object], came: list[Object]) -> bo
     kind = _says(came) or _asks_password(old, new)
     if kind and not _says(gone) and _kept(new, came) < lost and not _is_about_it(new, came):
         raise NotThePage(_quoted(kind, came))
+    if gained < min(lost, MAX_NOTICE) and _lost_post(old, new):
+        raise NotThePage(_quoted("a notice in place of the post", came))
     if before < MIN_PAGE or 2 * after >= before or new.site.select:
         return False
     if 10 * after < before and 2 * gained > after:
@@ -103,7 +112,8 @@ def vet_board(old: Page, new: Page, came: list[Object]) -> None:
         return
     shown = "".join("".join(leaf.text for leaf in objects(new)).split())
     titles = [squeezed(row.title) for row in old.listing.lists[0].rows[:50]]
-    if _length(came) < min(MAX_PLACEHOLDER, sum(map(len, titles))) and not any(t in shown for t in titles):
+    enough = max(min(MAX_PLACEHOLDER, sum(map(len, titles))), MAX_NOTICE * old.listing.is_board)
+    if _length(came) < enough and not any(t in shown for t in titles):
         raise NotThePage(
             f"the list had {len(old.listing.rows)} rows and now has none, without saying it is empty"
         )
@@ -123,7 +133,11 @@ def _kept(page: Page, came: list[Object]) -> int:
 def _says(leaves: list[Object]) -> str:
     """The kind of placeholder that the words outside links announce."""
     lines = (" ".join(piece.text for piece in leaf.pieces if not piece.linked) for leaf in leaves)
-    text = "\n".join(lines)[: 5 * MAX_PLACEHOLDER].lower()
+    return _kind("\n".join(lines))
+
+
+def _kind(text: str) -> str:
+    text = text[: 5 * MAX_PLACEHOLDER].lower()
     return next((kind for kind, saying in _SAYINGS.items() if saying.search(text)), "")
 
 
@@ -138,6 +152,13 @@ def _is_post(page: Page) -> bool:
     if hint:
         return hint[:20] in "".join("".join(leaf.text for leaf in objects(page)).split())
     return page.kind == "post" and page.article.published is not None
+
+
+def _lost_post(old: Page, new: Page) -> bool:
+    """A listed post has neither its title nor its body any more."""
+    if not new.hint or new.kind == "post" or _is_post(new) or not _is_post(old):
+        return False
+    return max(old.article.text.splitlines() or [""], key=len) not in new.article.text
 
 
 def _is_about_it(page: Page, came: list[Object]) -> bool:

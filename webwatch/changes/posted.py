@@ -1,5 +1,7 @@
 """The differences of a post: its title, its body and its attachments, and nothing around them."""
 
+import re
+
 from selectolax.lexbor import LexborNode
 
 from webwatch import urls
@@ -11,9 +13,12 @@ from webwatch.model.changes import Edit
 from webwatch.model.reading import Attachment
 from webwatch.pages import scope
 from webwatch.pages.elements import ids, within
+from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 from webwatch.pages.text import squeezed
 from webwatch.pages.tree.leaves import Object
+
+_TURN = regex(r"(?:(?:[▲▼△▽◀▶←→«»]|prev(?:ious)?|next)(?: post| article)?[ :|]*)+")
 
 
 def within_body(old: Page, new: Page, gone: list[Object], came: list[Object], log: Log) -> Difference:
@@ -27,7 +32,13 @@ def within_body(old: Page, new: Page, gone: list[Object], came: list[Object], lo
     def in_body(delta: Delta) -> bool:
         return any(within(node, inside) for side in delta.sides for node in side.source.nodes)
 
-    real = [delta for delta in found.real if in_body(delta) or _states_terms(delta)]
+    scripted = [file.name for file in new.article.attachments if file.link is None]
+    real = [
+        delta
+        for delta in found.real
+        if (in_body(delta) or _states_terms(delta) or _replaces(delta, scripted))
+        and not all(_is_neighbour(side.source) for side in delta.sides)
+    ]
     return Difference(real, list(filter(in_body, found.stamps)))
 
 
@@ -37,6 +48,21 @@ def _states_terms(delta: Delta) -> bool:
         return False
     text = f"{delta.after.label.words} {delta.after.source.text}".lower()
     return bool(DEADLINE.search(text) or MONEY.search(text))
+
+
+def _replaces(delta: Delta, files: list[str]) -> bool:
+    """Whether the script that fetches one of these files is called with other arguments."""
+    links = delta.references[1] if delta.references and delta.references[0] else []
+    return any(name in link.name for link in links if link.kind == "link" for name in files)
+
+
+def _is_neighbour(leaf: Object) -> bool:
+    """An arrow, or "next", before a link to another post of the same board."""
+    words = "".join(piece.text for piece in leaf.pieces if not piece.linked).lower()
+    if not (leaf.references and _TURN.fullmatch(words)):
+        return False
+    places = [leaf.page.source.url, *(reference.url(leaf.page) for reference in leaf.references)]
+    return len({re.sub(r"\?.*|\d+", "", place) for place in places}) == 1
 
 
 def _body(page: Page) -> list[LexborNode]:

@@ -3,9 +3,10 @@
 import re
 
 from webwatch.changes.rows import board_key
+from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 
-_FRONT_DOOR = re.compile(
+_FRONT_DOOR = regex(
     r"http://[^/]+/(\w{2,3}/)?\?$|/(main|index|home|intro)(\.\w+)?/?\?$|/[\w-]*(login|signin|error)[\w.-]*/?\?",
     re.IGNORECASE,
 )

@@ -6,6 +6,8 @@ from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from webwatch.pages.lazy import regex
+
 _MONTHS = [
     "jan(?:uary?)?", "feb(?:ruary?)?", "mar(?:ch)?|märz", "apr(?:il)?", "ma[yi]", "jun[ei]?", "jul[yi]?",
     "aug(?:ust)?", "sep(?:t|tember)?", "o[ck]t(?:ober)?", "nov(?:ember)?", "de[cz](?:ember)?",
@@ -22,12 +24,12 @@ _SECONDS = {
 }  # fmt: skip
 _DAYS_AGO = {"오늘": 0, "today": 0, "어제": 1, "yesterday": 1, "그제": 2, "그저께": 2}
 
-MAY_BE_DATED = re.compile(
+MAY_BE_DATED = regex(
     r"\d(?:[-./:년월年月] ?\d| [-./] ?\d|\d{7}|(?:st|nd|rd|th)?,? [12]\d{3}"
     r"|(?:st|nd|rd|th|\.)?[ -][A-Za-zä]{3,9}[.,]?[ -]\d\d| ?[가-힣]{1,2} ?전)| ago|어제|오늘|방금|[oOr]day\b"
 )
 """A quick test that most texts with no date fail."""
-_DAY = re.compile(
+_DAY = regex(
     rf"""(?<![0-9A-Za-z])(?:
       (?P<y1>(?:19|20)\d\d)\ ?[-./년年]\ ?(?P<m1>\d\d?)\ ?[-./월月]\ ?(?P<d1>\d\d?)(?!\d)(?:\ ?[일日]|\.)?
     | (?<!\d[-./])(?:
@@ -46,8 +48,8 @@ _DAY = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_WEEKDAY = re.compile(r" ?(?:\((?:[월화수목금토일](?:요일)?|[A-Za-z]{3})\)\.?|[월화수목금토일]요일)")
-_TIME = re.compile(
+_WEEKDAY = regex(r" ?(?:\((?:[월화수목금토일](?:요일)?|[A-Za-z]{3})\)\.?|[월화수목금토일]요일)")
+_TIME = regex(
     rf"""(?:T|,?\ ?(?:at\ |[-|/]\ )?)(?:(?P<before>오전|오후|AM|PM)\ ?)?(?P<hour>[01]?\d|2[0-3])
     (?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?)?(?!\d)|시(?!간)(?:\ ?(?P<bun>[0-5]?\d)분)?)
     (?:\ ?(?P<after>[AaPp])\.?[Mm]\b\.?)?
@@ -56,13 +58,13 @@ _TIME = re.compile(
       |\ ?(?P<zone>{"|".join(_OFFSETS)})\b)?""",
     re.VERBOSE,
 )
-_LABEL = re.compile(
+_LABEL = regex(
     r"\W*(?:(?:[가-힣]{2,4} ?(?:일|일자|일시|시간)|날짜|일자|일시|입력|등록|작성|승인|수정"
     r"|date|posted|published|updated)(?: on)?\W*)?",
     re.IGNORECASE,
 )
-_UNTIL = re.compile(r" ?(?:[~∼～〜]|부터|까지)")
-_DASH = re.compile(r" ?[-–] ?")
+_UNTIL = regex(r" ?(?:[~∼～〜]|부터|까지)")
+_DASH = regex(r" ?[-–] ?")
 
 
 class Found(NamedTuple):

@@ -56,8 +56,8 @@ def around(nodes: Iterable[LexborNode]) -> set[int]:
 
 def names(node: LexborNode) -> str:
     """What the page's author calls an element."""
-    attributes = node.attrs
-    return f"{attributes.get('id') or ''} {attributes.get('class') or ''}"
+    get = node.attributes.get  # quicker than `attrs`, which raises inside for each one that is missing
+    return f"{get('id') or ''} {get('class') or ''}"
 
 
 @lru_cache(maxsize=20_000)
@@ -98,7 +98,7 @@ def short_text(node: LexborNode, limit: int) -> str | None:
 
 def source_of(media: LexborNode) -> str:
     """The file that an image or the like shows, once it is lazily loaded."""
-    get = media.attrs.get
+    get = media.attributes.get
     if source := get("data-src") or get("data-original") or get("data-lazy-src") or get("src") or get("data"):
         return source
     return "" if media.tag == "source" else "".join((get("data-srcset") or get("srcset") or "").split()[:1])

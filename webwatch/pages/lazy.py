@@ -1,7 +1,8 @@
-"""A property that is computed once."""
+"""Work that waits until it is needed, and is done once."""
 
+import re
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -16,4 +17,18 @@ class lazy(Generic[T]):
         if instance is None:
             return self  # type: ignore[return-value]
         value = vars(instance)[self.compute.__name__] = self.compute(instance)
+        return value
+
+
+def regex(source: str, flags: int = 0) -> re.Pattern[str]:
+    """Compiled at its first use. Most checks use few of the patterns, which take 40 ms in all."""
+    return cast(re.Pattern[str], _Regex(source, flags))
+
+
+class _Regex:
+    def __init__(self, source: str, flags: int) -> None:
+        self.pattern, self._flags = source, flags
+
+    def __getattr__(self, name: str) -> object:
+        value = vars(self)[name] = getattr(re.compile(self.pattern, self._flags), name)
         return value

@@ -30,7 +30,7 @@ def link_of(markup: Markup, node: LexborNode) -> Link | None:
 
 def href_of(node: LexborNode) -> str:
     """The element's address as written, or "" if it has none or only a stand-in such as `#`."""
-    attrs = node.attrs
+    attrs = node.attributes
     href = (attrs.get("href") or "").strip()
     if (href[:1] == "#" and not href.startswith(("#/", "#!/"))) or href[:11].lower() == "javascript:":
         href = ""
@@ -39,7 +39,7 @@ def href_of(node: LexborNode) -> str:
 
 def handler_of(node: LexborNode) -> str:
     """The code in the element's `onclick` and `javascript:` address."""
-    attrs = node.attrs
+    attrs = node.attributes
     href = (attrs.get("href") or "").strip()
     code = unquote(href[11:]) if href[:11].lower() == "javascript:" else ""
     onclick = attrs.get("onclick") or ""

@@ -7,32 +7,33 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from webwatch import urls
+from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 from webwatch.pages.tree.leaves import Reference
 
 MIN_SHARED = 3
 """A parameter that changes in this many links at once belongs to the visit, and not to what they name."""
 
-_ADVERTISER = re.compile(
+_ADVERTISER = regex(
     r"//[^/]*(?:doubleclick|googlesyndication|googleadservices|adservice|amazon-adsystem|adnxs|criteo|taboola"
     r"|outbrain|adform|smartadserver|adserver)\b|//ads?\.|/(?:adclick|ad_click|adserver|pagead|bannerhit)\b"
 )
-_BEACON = re.compile(
+_BEACON = regex(
     r"googletagmanager|google-analytics|facebook\.com/tr\b|scorecardresearch|captcha|gravatar\.com"
     r"|/(?:pixel|beacon|counter|spacer|blank|1x1)\.(?:gif|png|php|cgi)|statcounter|histats|flagcounter"
 )
-_BANNER = re.compile(r"banner|(?<![a-z])(?:bnr|slides?|promos?|ads?|sponsors?)(?![a-z])")
+_BANNER = regex(r"banner|(?<![a-z])(?:bnr|slides?|promos?|ads?|sponsors?)(?![a-z])")
 _SLOTS = (("300", "250"), ("336", "280"), ("160", "600"), ("300", "600"), ("120", "600"))
-_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)$")
-_RANDOM_ID = re.compile(r"(?=[a-f-]*\d)(?=[\d-]*[a-f])[0-9a-f-]{12,}")
-_BADGE = re.compile(
+_PICTURE = regex(r"\.(?:jpe?g|png|gif|webp|avif|svg)$")
+_RANDOM_ID = regex(r"(?=[a-f-]*\d)(?=[\d-]*[a-f])[0-9a-f-]{12,}")
+_BADGE = regex(
     r"(?:^|/)(?:(?:ico|icon|btn|bul|bbs|img|i)[_-]?)?(?:new|hot|notice|pin)(?:[_-]?(?:ico|icon|\d))?\.(?:gif"
     r"|png|svg)"
 )
-_BADGE_NAME = re.compile(
+_BADGE_NAME = regex(
     r"(?:new|hot|새 ?글|새 ?게시[물글]|신규|인기글?|공지(?:글|사항)?|notice)(?: ?아이콘| icon)?"
 )
-_PASSING = re.compile(
+_PASSING = regex(
     r"_+|_?(?:cb|ts|dc|nc|rnd|rand(?:om)?|cache\w*|nocache|bust\w*|timestamp|dummy|refresh)"
     r"|\w*(?:nonce|token|csrf|xsrf)\w*"
     r"|sig(?:nature)?|hmac|expires?|policy|key-pair-id|x-(?:amz|goog)-.*|awsaccesskeyid|itok|chash|_nc_\w+"
@@ -40,15 +41,15 @@ _PASSING = re.compile(
     r"|ref|ref_?(?:src|url)|referr?er|(?:wt|pk|mtm|mc|at|ns)[_.]\w+|_g[al]|_hs\w+|spm|trk|cmpid|icid|igshid"
     r"|(?:return|redirect|ret|back)_?(?:url|uri|to)?|\w*sess(?:ion)?_?(?:id|key)?|p_auth"
 )
-_LIST_STATE = re.compile(r"\w*(?:page_?(?:no|num|index)|offset)|[cn]page|(?:search|sch|srch)_?\w+")
-_RENDITION = re.compile(r"w|h|q|width|height|quality|size|resize|fit|crop|format|fm|auto|dpr|s|ssl")
-_VERSION = re.compile(r"v|ver|version|rev|t|r|time|hash|build|m|d|")
-_MOMENT = re.compile(r"1\d{9}(?:\d{3})?|20\d{10,15}|0\.\d{6,}")
-_OPAQUE = re.compile(r"(?=.*\d)(?=.*[a-z])[\w+/=-]{24,}", re.IGNORECASE)
-_FILE = re.compile(r"\.(?:pdf|hwpx?|docx?|xlsx?|pptx?|zip|txt|csv|odt)\b|down|file|attach|atch|첨부|다운")
-_ASSET = re.compile(r"/(?:assets?|static|_next|_nuxt|build|dist|themes?|packs|skin)/")
-_FINGERPRINT = re.compile(r"(?<=[/._-])(?:(?=[a-f]*\d)[0-9a-f]{7,}|(?:v|version)\d[\d.]*)(?=[/.])")
-_SCALED = re.compile(
+_LIST_STATE = regex(r"\w*(?:page_?(?:no|num|index)|offset)|[cn]page|(?:search|sch|srch)_?\w+")
+_RENDITION = regex(r"w|h|q|width|height|quality|size|resize|fit|crop|format|fm|auto|dpr|s|ssl")
+_VERSION = regex(r"v|ver|version|rev|t|r|time|hash|build|m|d|")
+_MOMENT = regex(r"1\d{9}(?:\d{3})?|20\d{10,15}|0\.\d{6,}")
+_OPAQUE = regex(r"(?=.*\d)(?=.*[a-z])[\w+/=-]{24,}", re.IGNORECASE)
+_FILE = regex(r"\.(?:pdf|hwpx?|docx?|xlsx?|pptx?|zip|txt|csv|odt)\b|down|file|attach|atch|첨부|다운")
+_ASSET = regex(r"/(?:assets?|static|_next|_nuxt|build|dist|themes?|packs|skin)/")
+_FINGERPRINT = regex(r"(?<=[/._-])(?:(?=[a-f]*\d)[0-9a-f]{7,}|(?:v|version)\d[\d.]*)(?=[/.])")
+_SCALED = regex(
     r"[-_/](?:\d{2,4}x\d{2,4}|w(?:idth)?[_/]?\d{3,4})(?=[-_./])|@\dx|\.(?:jpe?g|png|webp|avif|gif)\b"
 )
 

@@ -8,8 +8,9 @@ from webwatch.changes.noise.hunks import Hunk, alike_without, hunks
 from webwatch.changes.noise.masks import COUNTER, Steady
 from webwatch.changes.noise.words import MONEY
 from webwatch.pages.elements import is_hidden, lineage, names, spelt_out
+from webwatch.pages.lazy import regex
 
-_MACHINE = re.compile(
+_MACHINE = regex(
     r"(?:generated|rendered|loaded|created|executed|processed|took|(?:load|execution|render|response) time"
     r"|(?:실행|처리|로딩|소요) ?시간)\D{0,12}\d+[.,]?\d* ?(?:ms|s|sec\w*"
     r"|초)(?![^\W\d])|\(\d+[.,]\d+ ?(?:sec\w*|초)\)"
@@ -19,15 +20,13 @@ _MACHINE = re.compile(
     r"|(?:©|\(c\)|copyright)\D{0,12}(?:\d{4} ?[-–~] ?)?\d{4}"
     r"|\b\d\d? ?[-+×*] ?\d\d? ?= ?\??$"
 )
-_BRACKETED = re.compile(r"[(\[](?!(?:19|20)\d\d\b)(\d{1,6})회?[)\]]$")
-_VOTES = re.compile(r"(?:참여|평균|평점)[ :]*[\d,.]+")
-_DEGREES = re.compile(r"-?\d+(?:[.,]\d)? ?(?:°|℃|℉)")
-_SKY = re.compile(
-    r"날씨|맑음|흐림|구름|미세먼지|weather|sunny|cloud|rain|snow|wetter|sonnig|wolk|regen|晴|曇"
-)
+_BRACKETED = regex(r"[(\[](?!(?:19|20)\d\d\b)(\d{1,6})회?[)\]]$")
+_VOTES = regex(r"(?:참여|평균|평점)[ :]*[\d,.]+")
+_DEGREES = regex(r"-?\d+(?:[.,]\d)? ?(?:°|℃|℉)")
+_SKY = regex(r"날씨|맑음|흐림|구름|미세먼지|weather|sunny|cloud|rain|snow|wetter|sonnig|wolk|regen|晴|曇")
 _TYPOGRAPHY = str.maketrans("‘’‚“”„–—‐‑", "'''\"\"\"----")
-_TOKEN = re.compile(r"(?=.*\d)[\w+/=.:-]{8,}", re.ASCII)
-_FIGURES = re.compile(r"\b(?:price|cost|fee|amount|stock|seats?|qty|quantity|cases|total|score|year|num)\b")
+_TOKEN = regex(r"(?=.*\d)[\w+/=.:-]{8,}", re.ASCII)
+_FIGURES = regex(r"\b(?:price|cost|fee|amount|stock|seats?|qty|quantity|cases|total|score|year|num)\b")
 
 
 def drift(old: Steady, new: Steady, columns: labels.Columns) -> str:

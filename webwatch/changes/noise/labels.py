@@ -8,13 +8,14 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise.words import DATED, plain
 from webwatch.pages.elements import UNSEEN, lineage, short_text
+from webwatch.pages.lazy import regex
 from webwatch.pages.tree.leaves import Object, clean
 
 MAX_VALUE = 24
 MAX_LABEL = 60
 MAX_ITEM = 1200
-_LETTER = re.compile(r"[^\W\d_]")
-_SHORT_DATE = re.compile(r"(?<![\d.,])(?:[01]\d[-./][0-3]\d|\d\d?:\d\d)(?![\d,])")
+_LETTER = regex(r"[^\W\d_]")
+_SHORT_DATE = regex(r"(?<![\d.,])(?:[01]\d[-./][0-3]\d|\d\d?:\d\d)(?![\d,])")
 
 
 class Columns:

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import compress, count, islice
+from operator import ne
 
 from selectolax.lexbor import LexborNode
 
@@ -11,6 +12,7 @@ from webwatch.changes.noise import labels
 from webwatch.changes.noise.addresses import ornament
 from webwatch.changes.noise.words import DEADLINE, MONTH
 from webwatch.pages.elements import lineage, names, short_text, spelt_out
+from webwatch.pages.lazy import regex
 from webwatch.pages.tree.leaves import Object, Piece, Reference
 from webwatch.pages.words import PIN, ROW_NUMBER
 
@@ -20,7 +22,7 @@ MAX_PHRASE = 90
 """A longer run of text is prose, whose figures are content."""
 COUNTER = "a view, comment or like counter"
 RELATIVE = "a relative time"
-NUMBER = re.compile(r"[(\[]?\+?\d[\d,.\u202f ]*(?:[km만천万]|tsd\.)?\+?[)\]]?")
+NUMBER = regex(r"[(\[]?\+?\d[\d,.\u202f ]*(?:[km만천万]|tsd\.)?\+?[)\]]?")
 
 _EDGE = "\x1f"
 _COUNTED = (
@@ -40,7 +42,7 @@ _NO_UNIT = (
     rf"(?![\d,.:/~-]*\d|[^\W\d]| ?(?:[%$€원일월년시]|명|{MONTH}\b|(?:days?|hours?|weeks?|per|[ap]m)\b)"
     r"| ?(?:이상|이하|미만|초과|달성|돌파|or (?:more|less|fewer)|以上)|(?: [^\W\d]+){4}(?! ?[\w:]))"
 )
-_LABELLED = re.compile(
+_LABELLED = regex(
     rf"(?<![^\W\d])(?!shares)(?:{_COUNTED}|besucher nr\.)[\s:：(\[]*{_FIGURE}"
     rf"(?:\s*(?:회|건|개|回|件|次|times|ครั้ง))?{_NO_UNIT}[)\]]?"
     r"|\d+ (?:people|others) (?:are )?(?:viewing|watching|like this)|\d[\d,]*\s*人目の(?:訪問者|お客様)"
@@ -50,20 +52,18 @@ _LABELLED = re.compile(
     rf"|(?<![\w.,:/-])(?:{_FIGURE}|no|keine)\s*(?:[개명]의 ?|件の|회 ?|[次回])?(?:{_COUNTED})"
     rf"(?= ?(?:$|[{_EDGE}|·•,)\]/]|\d))(?![\s:]*{_FIGURE}\s*$)"
 )
-_LABEL = re.compile(rf"\W*(?:(?:total|today|총|전체|누적|오늘|어제) ?)?(?:{_COUNTED})\W*")
-_AMBIGUOUS = re.compile(r"추천|공유|shares|reviews|ratings")
-_NAMED = re.compile(
+_LABEL = regex(rf"\W*(?:(?:total|today|총|전체|누적|오늘|어제) ?)?(?:{_COUNTED})\W*")
+_AMBIGUOUS = regex(r"추천|공유|shares|reviews|ratings")
+_NAMED = regex(
     r"\b(?:hits?|(?:view|read|hit|like|comment|reply|cmt|share|follow(?:er)?|vote|down(?:load)?"
     r"|visit(?:or)?)s?"
     r" ?(?:count(?:er)?|cnt|num(?:ber)?)|(?:count|cnt|num) (?:view|read|comment|cmt)s?|likes?|comments?|cmt"
     r"|replies|followers?|upvotes?|reactions?|kudos|claps?|heart|eye|thumbs? ?up|pageviews)\b|\bviews$",
     re.MULTILINE,
 )
-_NO_COMMENTS = re.compile(r"(?:leave|add) (?:a )?(?:comment|reply)|kommentieren|discuss|댓글 ?(?:없음|달기)")
-_TO_COMMENTS = re.compile(r"#(?:comment|respond|disqus|repl|cmt)|/comments?\b")
-_BADGE = re.compile(
-    r"\W*(?:new|hot|n|up|neu|nouveau|nuevo|새 ?글|새 ?게시[물글]|인기글?|마감 ?임박|新着|ใหม่)\W*"
-)
+_NO_COMMENTS = regex(r"(?:leave|add) (?:a )?(?:comment|reply)|kommentieren|discuss|댓글 ?(?:없음|달기)")
+_TO_COMMENTS = regex(r"#(?:comment|respond|disqus|repl|cmt)|/comments?\b")
+_BADGE = regex(r"\W*(?:new|hot|n|up|neu|nouveau|nuevo|새 ?글|새 ?게시[물글]|인기글?|마감 ?임박|新着|ใหม่)\W*")
 
 _UNIT = (
     r"(?:(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r)s?|[smhdwy]"
@@ -73,7 +73,7 @@ _UNIT = (
     r"|jam|hari)"
 )
 _SPAN = rf"(?:(?:\d+|an?|one|a few|eine[mr]|une?|uma?|una)\s*{_UNIT}\b\.?,?\s*(?:(?:and|und)\s)?){{1,3}}"
-_AGES = re.compile(
+_AGES = regex(
     rf"\b(?:(?:about|over|almost|less than)\s)?{_SPAN}(?:ago|fa|geleden|atrás|назад|trước|(?:yang )?lalu)\b"
     rf"|\b(?:vor|il y a|hace|há)\s+(?:etwa\s)?{_SPAN}|\b(?:just now|moments ago|gerade eben|à l'instant)\b"
     r"|\d+\s*(?:วินาที|นาที|ชั่วโมง|วัน|สัปดาห์|เดือน|ปี)\s*ที่(?:แล้ว|ผ่านมา)"
@@ -81,8 +81,8 @@ _AGES = re.compile(
     r"|周|[かヶ个]月|年)\s*)"
     rf"{{1,3}}|방금 ?|조금 ?|하루 ?|이틀 ?|한 ?(?:시간|달) ?)[전前](?! ?[^\W\d])|방금(?! ?\w)|たった今|刚刚"
 )
-_SHORT_AGE = re.compile(_SPAN)
-_HAS_FIGURE = re.compile(r"\d|ago|now|no |vor |keine|[전금今刚]|il y a|hace|eben")
+_SHORT_AGE = regex(_SPAN)
+_HAS_FIGURE = regex(r"\d|ago|now|no |vor |keine|[전금今刚]|il y a|hace|eben")
 
 
 @dataclass(slots=True, eq=False)
@@ -140,7 +140,31 @@ def mask(steady: Steady, columns: labels.Columns) -> None:
 
 
 def only_counted(old: LexborNode, new: LexborNode, columns: labels.Columns) -> bool:
-    """Whether two table rows differ only in the numbers under a counter's head. It reads no objects."""
+    """Whether two rows differ only in counters that a label or a column's head names. It reads no objects."""
+    return (new.tag == "tr" and _only_headed(old, new, columns)) or _only_labelled(old, new)
+
+
+def _only_labelled(old: LexborNode, new: LexborNode) -> bool:
+    before, after = (
+        list(filter(None, row.text(separator=_EDGE, strip=True).split(_EDGE))) for row in (old, new)
+    )
+    if len(before) != len(after) or before == after or (new.tag == "tr" and not new.css_first("a")):
+        return False
+    for n in compress(count(), map(ne, before, after)):
+        was, now = (
+            _EDGE.join([*after[max(n - 1, 0) : n], text, *after[n + 1 : n + 2]]).lower()
+            for text in (before[n], after[n])
+        )
+        if (
+            len(after[n]) > MAX_PHRASE
+            or _AMBIGUOUS.search(now)
+            or _LABELLED.sub("", was) != _LABELLED.sub("", now)
+        ):
+            return False
+    return True
+
+
+def _only_headed(old: LexborNode, new: LexborNode, columns: labels.Columns) -> bool:
     before, after = list(old.iter()), list(new.iter())
     if len(before) != len(after):
         return False

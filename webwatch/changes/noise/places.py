@@ -4,8 +4,7 @@ A name or heading only nominates a box. Its size, its links and the object itsel
 wrappers are misnamed and tags are left open, and a muted post is the worst fault there is.
 """
 
-import re
-from itertools import islice
+from itertools import accumulate, islice
 
 from selectolax.lexbor import LexborNode
 
@@ -38,7 +37,7 @@ from webwatch.pages.elements import (
     spelt_out,
     within,
 )
-from webwatch.pages.lazy import lazy
+from webwatch.pages.lazy import lazy, regex
 from webwatch.pages.page import Page
 from webwatch.pages.tree.leaves import Object
 
@@ -50,14 +49,14 @@ MIN_STORY = 800
 MAX_SELECTED_VALUE = 200
 """A selected element with no more text than this is a value, and none of its changes is muted."""
 
-_NOTICES = re.compile(
+_NOTICES = regex(
     r"공지|공고|알림|채용|입찰|모집|첨부|자료|notice|announce|alert|vacanc|jobs|tender|download|document"
     r"|attach"
     r"|bekanntmach|お知らせ|公告|通知|ประกาศ"
 )
-_FIGURES = re.compile(r"\d\d\D+\d")
-_FRONT = re.compile(r"\w+://[^/]*/?(?:(?:\w+/)?(?:index|main|home|default)(?:\.\w+)?)?")
-_ALERT = re.compile(r"\b(?:alerts?|notices?|announce\w*|emergency)\b")
+_FIGURES = regex(r"\d\d\D+\d")
+_FRONT = regex(r"\w+://[^/]*/?(?:(?:\w+/)?(?:index|main|home|default)(?:\.\w+)?)?")
+_ALERT = regex(r"\b(?:alerts?|notices?|announce\w*|emergency)\b")
 _OFFERS = "a, img, iframe, ins, script, video, [onclick]"
 _SECTIONS = frozenset(("main", "article", "section", "li", "blockquote", "figure", "a"))
 
@@ -164,6 +163,12 @@ class Places:
             if size(node) <= MAX_SELECTED_VALUE and len(node.css("a[href]")) <= links + (node.tag == "a")
         )
 
+    def _outweighs(self, own: int) -> bool:
+        """Whether the page shows over twice so many characters. A few paragraphs usually settle it."""
+        whole = self.around and not self.selected
+        some = accumulate(map(size, self.page.dom.tags("p")[:30] if whole else ()))
+        return any(2 * own < total for total in some) or 2 * own < self.size
+
     def _fits(self, role: Role, box: LexborNode, heading: str) -> bool:
         if not self.around and (role in FRAME or role.covers is is_pictorial):
             return False
@@ -181,18 +186,18 @@ class Places:
         if role is ADVERTISEMENT and _dates(box) >= 3:
             return False  # in some countries, notices of jobs and tenders are so called
         if role not in FRAME:
-            return own < 200 or (2 * own < self.size and not _NOTICES.search(heading))
+            return own < 200 or (self._outweighs(own) and not _NOTICES.search(heading))
         if role in (HEADER, FOOTER) and _is_in_text(box):
             return False
         if role is SIDEBAR:
-            return not self.is_front and not _NOTICES.search(heading) and 2 * own < self.size
+            return not self.is_front and not _NOTICES.search(heading) and self._outweighs(own)
         if (
             box.css_first("th")
             or _dates(box) >= 3
             or (role is MENU and box.tag != "nav" and _has_titles(box, own))
         ):
             return False
-        return own < 200 or 2 * own < self.size or (own < 0.95 * self.size and _is_all_labels(box))
+        return own < 200 or self._outweighs(own) or (own < 0.95 * self.size and _is_all_labels(box))
 
 
 def size(node: LexborNode) -> int:

@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise.words import DATE, DEADLINE, MONEY
 from webwatch.pages.elements import lineage, names, short_text, spelt_out
+from webwatch.pages.lazy import regex
 from webwatch.pages.tree.leaves import Object
 
 MAX_TEASER = 500
@@ -71,8 +72,8 @@ def _is_item(node: LexborNode) -> bool:
     return any(node.tag in ("li", "article") or len(link.text(strip=True).encode()) >= 24 for link in links)
 
 
-_DOCUMENT = re.compile(r"\.(?:pdf|hwpx?|docx?|xlsx?)\b", re.IGNORECASE)
-_READING = re.compile(rf"^\W*(?:\w+\W+)?(?:{DATE}|\d\d?:\d\d)|\d ?[°℃℉]|[-+▲▼] ?[\d.,]+ ?%|[▲▼]")
+_DOCUMENT = regex(r"\.(?:pdf|hwpx?|docx?|xlsx?)\b", re.IGNORECASE)
+_READING = regex(rf"^\W*(?:\w+\W+)?(?:{DATE}|\d\d?:\d\d)|\d ?[°℃℉]|[-+▲▼] ?[\d.,]+ ?%|[▲▼]")
 _PART = r"(?!.*\b(?:card|modal|panel|entry|post|article|table|box|section|content|item|list|row|bbs|view)\b)"
 _STORIES = r"(?:posts?|articles?|stor(?:y|ies)|news|products?|videos?|contents?|reads?|items?|entries)"
 _SUGGESTED = (
@@ -206,13 +207,13 @@ _LANDMARKS = {
     "nav": MENU, "navigation": MENU, "menubar": MENU, "header": HEADER, "banner": HEADER,
     "footer": FOOTER, "contentinfo": FOOTER, "aside": SIDEBAR, "complementary": SIDEBAR,
 }  # fmt: skip
-_TOPIC = re.compile(r"^(?:topic|section|page template) .*", re.MULTILINE)
-_NAMES = [(role, re.compile(role.names, re.MULTILINE)) for role in ROLES if role.names]
-_HEADINGS = [(role, re.compile(rf"\W*(?:{role.headings})\W*")) for role in ROLES if role.headings]
+_TOPIC = regex(r"^(?:topic|section|page template) .*", re.MULTILINE)
+_NAMES = [(role, regex(role.names, re.MULTILINE)) for role in ROLES if role.names]
+_HEADINGS = [(role, regex(rf"\W*(?:{role.headings})\W*")) for role in ROLES if role.headings]
 
 
 def nominated(box: LexborNode, heading: str) -> tuple[Role, ...]:
-    landmark = _LANDMARKS.get(box.attrs.get("role") or box.tag or "")
+    landmark = _LANDMARKS.get(box.attributes.get("role") or box.tag or "")
     roles = _named(names(box)) + (headed(heading) if heading else ())
     return (*roles, landmark) if landmark else roles
 

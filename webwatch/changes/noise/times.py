@@ -10,6 +10,7 @@ from webwatch.changes.noise.masks import AGE, Steady
 from webwatch.changes.noise.words import DATE, DEADLINE
 from webwatch.pages.dates import find_date
 from webwatch.pages.elements import names, spelt_out
+from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 
 STAMP = "the time of the last update"
@@ -32,9 +33,9 @@ _CLOCK = (
     r"(?: ?(?:[ap]\.?m\b\.?|uhr|น\.))?(?: ?(?:utc|gmt|[a-z]{1,2}[sd]t|ce?t|[ep]t|z)\b)?(?:\+\d\d:?\d\d)?"
 )
 _MOMENT = rf"(?:{DATE}|{_CLOCK}|{_WEEKDAY}|{_RELATIVE}|(?<![\d.,$])[01]\d[-./][0-3]\d(?![\d,]))"
-_TIMES = re.compile(rf"{_MOMENT}(?:[ ,./|–-]*{_MOMENT})*\.?")
-_RELATIVES = re.compile(_RELATIVE)
-_STAMPED = re.compile(
+_TIMES = regex(rf"{_MOMENT}(?:[ ,./|–-]*{_MOMENT})*\.?")
+_RELATIVES = regex(_RELATIVE)
+_STAMPED = regex(
     r"(?:updated?|modified|refreshed|generated|rendered|retrieved|accessed|checked|reviewed|cached|printed"
     r"|as (?:of|at)"
     r"|(?:current|server|local) (?:time|date)|time now|it is (?:now|currently)|\bstand|aktualisier\w+"
@@ -43,8 +44,8 @@ _STAMPED = re.compile(
     r" ?(?:일[시자]?|시[각간]|날짜|日時?|时间|on|am|le|el)?\W{0,4}\0"
     r"|\0\W{0,3}(?:기준|현재|갱신|업데이트|現在|時点|更新)\W*$"
 )
-_POSTED = re.compile(r"(?:\W|posted|published|added|updated|on|am|등록일?|작성일?|입력|by .*)*")
-_COUNTDOWN = re.compile(
+_POSTED = regex(r"(?:\W|posted|published|added|updated|on|am|등록일?|작성일?|입력|by .*)*")
+_COUNTDOWN = regex(
     r"\bd ?[-+] ?(?:\d+|day)\b|오늘 ?마감|내일 ?마감"
     r"|(?:\d+ ?(?:일|시간|분|초) ?|\d+:\d\d:\d\d ?)+(?:남음|남았\w+|후 ?(?:마감|종료))"
     r"|(?:마감|종료)(?:까지)? ?(?:\d+ ?(?:일|시간|분|초) ?)+전?$|(?:あと|残り|还剩|剩余) ?\d+ ?(?:日|天|時間)"

@@ -1,8 +1,8 @@
 """Labels that several kinds of noise share, as fragments of regular expressions over lower-case text."""
 
-import re
-
 from selectolax.lexbor import LexborNode
+
+from webwatch.pages.lazy import regex
 
 MONTH = (
     r"(?:jan(?:uary?|vier)?|feb(?:ruary?|rero|braio)?|février|mar(?:ch|zo|ço|s)?|märz|apr(?:ile?)?|a[bv]ril"
@@ -16,13 +16,13 @@ DATE = (
     r"|\d\d? [^\s\d]{3,12} (?:20|25)\d\d)(?!\d)"
     rf"|\b{MONTH}\.? \d\d?(?:st|nd|rd|th)?(?![\d:])(?:,? \d{{4}})?"
 )
-DATED = re.compile(DATE)
-DEADLINE = re.compile(
+DATED = regex(DATE)
+DEADLINE = regex(
     r"마감|기한|기간|까지|접수|신청|제출|취소|환불|종료|일정|締切|期限|まで|截止|frist|\bbis\b|échéance"
     r"|limite|plazo"
     r"|deadline|\bdue\b|until|clos(?:es|ing)|expir|\bends?\b|\bby \w+ \d"
 )
-MONEY = re.compile(r"[$€£¥₩฿] ?\d|\d ?(?:[$€£원円元]|[만천억] ?원|(?:usd|eur|krw|chf)\b)")
+MONEY = regex(r"[$€£¥₩฿] ?\d|\d ?(?:[$€£원円元]|[만천억] ?원|(?:usd|eur|krw|chf)\b)")
 
 
 def plain(node: LexborNode) -> str:

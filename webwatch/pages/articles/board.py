@@ -9,6 +9,7 @@ from webwatch.pages.articles.files import Offer
 from webwatch.pages.articles.furniture import Furniture
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
 from webwatch.pages.articles.roles import ASIDE, BODY, COMMENTS, FACTS, MENU
+from webwatch.pages.elements import HEADINGS
 
 _IMAGE = 80
 """An image weighs as much as so many characters."""
@@ -93,7 +94,7 @@ class BoardPost:
                     return n
             elif sheltered[n] or self._continues(n):
                 continue
-            elif seen and (n in comments or (len(line.text) < 120 and labels.AFTERWORD.search(line.text))):
+            elif seen and (n in comments or _is_afterword(line, seen)):
                 return n
             elif (n not in frame or not seen) and ((seen and n in menus) or _is_footer(line)):
                 stop = n
@@ -127,6 +128,12 @@ class BoardPost:
                 if self.weights[n] >= _SLIGHT or any(box.roles & BODY for box in own):
                     return True
         return False
+
+
+def _is_afterword(line: Line, seen: float) -> bool:
+    """Above the text, "댓글 3" is only a counter."""
+    heads_comments = seen >= _SLIGHT and line.box.tag in HEADINGS and labels.COMMENTS.fullmatch(line.text)
+    return bool(heads_comments or (len(line.text) < 120 and labels.AFTERWORD.search(line.text)))
 
 
 def _is_footer(line: Line) -> bool:

@@ -88,7 +88,9 @@ class Layout:
             for node in stack[-1][0]:
                 tag = node.tag or ""
                 if tag == "-text":
-                    self._write(node.text_content or "", linked, bold)
+                    text = node.text_content or ""
+                    if self._line.text or not text.isspace():
+                        self._write(text, linked, bold)
                 elif skipped and node.mem_id in skipped:
                     self._line.alt += "…"
                     if tag in _BLOCKS:
@@ -221,7 +223,8 @@ def _parts_fact(line: Line, text: str, linked: bool) -> bool:
 
 
 def _is_icon(image: LexborNode) -> bool:
-    sizes = (image.attrs.sget(side) for side in ("width", "height"))
+    get = image.attributes.get
+    sizes = (get("width") or "", get("height") or "")
     small = any(size.isdecimal() and len(size) < 3 and int(size) < _SMALLEST_IMAGE for size in sizes)
     return small or bool(_ICON.search(source_of(image)[-200:].partition("?")[0][-40:]))
 

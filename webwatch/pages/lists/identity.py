@@ -15,23 +15,22 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from webwatch import urls
 from webwatch.model.reading import Row
+from webwatch.pages.lazy import regex
 
 MAX_FIELDS = 40
 """Of one kind of address that are considered, the commonest first."""
 _TITLE, _SLUG = "#title", "#slug"
-_SESSION = re.compile(r"^_|csrf|sess|token|nonce|^(?:ts|timestamp|rnd|rand(?:om)?)$", re.IGNORECASE)
-_STATE = re.compile(
+_SESSION = regex(r"^_|csrf|sess|token|nonce|^(?:ts|timestamp|rnd|rand(?:om)?)$", re.IGNORECASE)
+_STATE = regex(
     r"page(?!_id)|^(?:pn|pg|cp|q|s[fs]l|stx|s[os][dtp]|sca|spt|rn|rnum)$|offset|limit|search|srch|^sch|word|date"
     r"|sort|order|^row|start|^end|menu|cat|view_?(?:cnt|count)|hit|from|ref|return|status|^state",
     re.IGNORECASE,
 )
-_BOARD = re.compile(
-    r"(?:q_)?(?:(?:bbs|board|brd|b)_?(?:id|cd|code|name)|bo_table|table|tbl|board|bbs|code)", re.I
-)
-_ID = re.compile(r"(?:id|idx|no|num|number|seq|sn|srl|key|ntt|article|post|^p)$", re.IGNORECASE)
-_OWN_NUMBER = re.compile(r"(?<!\d)(?!(?:19|20)\d\d[01]\d(?:[0-3]\d)?(?!\d))\d{6,}")
-_ONE_POST = re.compile(r"/\d+(?:\.\w+)?$|/.*\d{5}|/.*\w-\w+-\w+-\w")
-_FRONT_DOOR = re.compile(r"[^/]*/(?:.*\b(?:main|index|home)\.\w+)?")
+_BOARD = regex(r"(?:q_)?(?:(?:bbs|board|brd|b)_?(?:id|cd|code|name)|bo_table|table|tbl|board|bbs|code)", re.I)
+_ID = regex(r"(?:id|idx|no|num|number|seq|sn|srl|key|ntt|article|post|^p)$", re.IGNORECASE)
+_OWN_NUMBER = regex(r"(?<!\d)(?!(?:19|20)\d\d[01]\d(?:[0-3]\d)?(?!\d))\d{6,}")
+_ONE_POST = regex(r"/\d+(?:\.\w+)?$|/.*\d{5}|/.*\w-\w+-\w+-\w")
+_FRONT_DOOR = regex(r"[^/]*/(?:.*\b(?:main|index|home)\.\w+)?")
 
 
 @dataclass

@@ -16,6 +16,7 @@ Role = Literal["", "title", "category", "badge", "date", "summary"]
 
 _INLINE = frozenset(("b", "i", "u", "font", "mark", "sub", "sup", "wbr", "nobr", "s", "strike", "abbr", "br"))
 _PHRASES = frozenset(("span", "em", "strong", "a", "small", "time", "label"))
+_RUNNING = _INLINE | _PHRASES
 _UNSEEN = UNSEEN | {"select"}
 _ROLES: list[tuple[Role, re.Pattern[str]]] = [
     ("category", re.compile(r"cate|ctg|kicker|topline|\bcat\b")),
@@ -72,11 +73,8 @@ def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
                 cell = columns.get(node.mem_id, line.cell)
                 rank = min(line.rank, _RANKS.get(tag or "", _PLAIN - (role == line.role == "title")))
                 line, in_text = Line([], role or line.role, line.linked or is_link, cell, "", rank), False
-            children = list(node.iter(include_text=True))
-            in_text = in_text or any((child.text_content or "").strip() for child in children)
-            stack += [
-                (child, line, in_text) for child in reversed(children) if in_text or child.tag != "-text"
-            ]
+            in_text = in_text or bool(node.text(deep=False).strip())
+            stack += [(child, line, in_text) for child in node.iter(include_text=in_text)][::-1]
     for line in lines:
         line.text = " ".join("".join(line.parts).split())
     return [line for line in lines if line.text]
@@ -85,9 +83,9 @@ def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
 def _columns(row: LexborNode) -> dict[int, int]:
     columns, column = {}, 0
     for cell in row.iter():
-        if cell.tag != "-comment" and (row.tag == "tr" or cell.tag not in _INLINE | _PHRASES):
+        if cell.tag != "-comment" and (row.tag == "tr" or cell.tag not in _RUNNING):
             columns[cell.mem_id] = column
-            span = cell.attrs.get("colspan") or ""
+            span = cell.attributes.get("colspan") or ""
             column += int(span) if span.isdecimal() and len(span) < 4 else 1
     return columns
 
@@ -108,7 +106,7 @@ def _role(node: LexborNode) -> Role:
     if node.tag == "time":
         return "date"
     role: Role = "title" if node.tag in HEADINGS else ""
-    for named in _named_roles(node.attrs.get("class") or ""):
+    for named in _named_roles(node.attributes.get("class") or ""):
         limit = {"badge": _SHORT, "category": 2 * _SHORT, "date": 4 * _SHORT}.get(named)
         if limit is None or len("".join(node.text().split())) <= limit:
             return named

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages import scope
-from webwatch.pages.elements import CONTENT, around, ids, spelt_out
+from webwatch.pages.elements import CONTENT, around, ids, names, spelt_out
 from webwatch.pages.lazy import lazy
 from webwatch.pages.markup import Markup
 
@@ -46,7 +46,7 @@ class Regions:
                 region = Region(selected=True, ignored=region.ignored)
             elif each.tag in ("nav", "footer", "aside") and name not in self._wrappers:
                 region = region._replace(aside=name, certain=True)
-            elif _named_aside(each.id, each.attrs.get("class")) and name not in self._wrappers:
+            elif _named_aside(names(each)) and name not in self._wrappers:
                 region = region._replace(aside=name)
             if name in self._ignored:
                 region = region._replace(ignored=True)
@@ -69,5 +69,5 @@ class Regions:
 
 
 @lru_cache(maxsize=4096)
-def _named_aside(id: str | None, classes: str | None) -> bool:
-    return bool(_ASIDE.search(spelt_out(f"{id or ''} {classes or ''}")))
+def _named_aside(names: str) -> bool:
+    return bool(_ASIDE.search(spelt_out(names)))

@@ -76,6 +76,16 @@ def _row(markup: Markup, entry: Entry, pin: bool) -> Row:
         pinned=chosen["pinned"] is not None if "pinned" in chosen else pin,
         text=entry.text,
     )
+    address, _, route = row.url.partition("#")
+    if (
+        route[:1] in ("/", "!")
+        and urls.key(address) == urls.key(markup.source.url)
+        and not markup.site.render
+    ):
+        row.token = (
+            token or route
+        )  # only the page's scripts open it, and a request would fetch the list again
+        row.link = _templated(markup, row.token)
     if "date" in chosen:
         stamp = chosen["date"] and chosen["date"].attrs.get("datetime")
         row.published = find_date(stamp or text_of(chosen["date"]), markup.now, markup.site.timezone)

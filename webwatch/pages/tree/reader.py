@@ -18,6 +18,7 @@ MAX_RECORD = 600
 BREAKS = BLOCKS | {"br", "option", "select"}
 """The elements at whose edges an object ends."""
 _MEDIA = frozenset(["img", "iframe", "frame", "embed", "object", "video", "audio", "source"])
+_STAND_IN = re.compile(r"#|$|javascript:\s*(void|;|$)")
 _CELLS = frozenset(("td", "th", "dd"))
 _SEPARATORS = frozenset("|·•,/>›»")
 
@@ -92,15 +93,15 @@ class _Reader:
             if self.pieces and not self.links and _are_links(self.pieces) and len(node.text(strip=True)) > 7:
                 self.end_block()
             self.links += 1
-            self.add_reference("link", _target(node), node)
+            self.add_reference("link", target_of(node), node)
             return "link"
         if tag in _MEDIA:
             self.add_reference("image", source_of(node), node)
             return ""
-        attributes = node.attrs
+        attributes = node.attributes
         if not self.gap and "class" in attributes:
             self.gap = " "
-        if tag in ("s", "del", "strike") or "line-through" in attributes.sget("style"):
+        if tag in ("s", "del", "strike") or "line-through" in (attributes.get("style") or ""):
             self.strikes += 1
             return "strike"
         return ""
@@ -141,6 +142,9 @@ class _Reader:
         if self.in_record:
             self.gap = self.gap or " "
             return
+        if not (self.pieces or self.references):
+            self.gap = ""
+            return
         if self.references or any(piece.text not in _SEPARATORS for piece in self.pieces):
             self.found.append(Object(self.page, self.pieces, self.references))
         self.pieces, self.references, self.gap = [], [], ""
@@ -151,10 +155,10 @@ def _are_links(pieces: list[Piece]) -> bool:
     return all(piece.linked or piece.text in _SEPARATORS for piece in pieces[-20:])
 
 
-def _target(link: LexborNode) -> str:
+def target_of(link: LexborNode) -> str:
     """Where a link leads: its address or, if that is a stand-in, the call that it makes."""
-    attributes = link.attributes
-    href = (attributes.get("href") or "").strip()
-    if href.startswith(("#!", "#/")) or not re.match(r"#|$|javascript:\s*(void|;|$)", href):
+    attributes = link.attrs
+    href = attributes.sget("href").strip()
+    if href[:1] not in "#j" or href.startswith(("#!", "#/")) or not _STAND_IN.match(href):
         return href
     return f"javascript:{call}" if (call := attributes.get("onclick")) else ""
