@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
 
@@ -25,12 +25,15 @@ _PLACEHOLDER = re.compile(r"\$%7B(\w+)%7D")
 def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
     """The http(s) address that a browser would request for a link on a page, or None if it is not one.
 
-    The path goes out in UTF-8 and the query in the page's encoding.
+    The path goes out in UTF-8 and the query in the page's encoding, unless that is UTF-16 or UTF-32.
     """
+    if encoding.lower().startswith("utf"):
+        encoding = "utf-8"
+    path, mark, query = href.strip().partition("?")
     try:
-        address, mark, query = urljoin(base, href.strip()).partition("?")
+        address, mark, query = urljoin(base, path.replace("\\", "/") + mark + query).partition("?")
         query = re.sub(r"[^\x00-\x7f]+", lambda found: _encodable(found[0], encoding), query)
-        url = safe_url_string(address.replace("\\", "/") + mark + query, encoding)
+        url = safe_url_string(address + mark + query, encoding)
         parts = urlsplit(url)
     except ValueError:
         return None
@@ -52,7 +55,7 @@ def without_session(url: str) -> str:
     """The address without session ids and tracking parameters, and otherwise as it was."""
     rest, hash_mark, fragment = _PATH_SESSION.sub("", url).partition("#")
     address, _, query = rest.partition("?")
-    query = "&".join(field for field in query.split("&") if not _INCIDENTAL.match(field))
+    query = "&".join(field for field in query.split("&") if not _INCIDENTAL.match(unquote(field)))
     return address + ("?" + query if query else "") + hash_mark + fragment
 
 
