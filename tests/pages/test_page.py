@@ -178,3 +178,29 @@ def test_a_slow_page_in_one_thread_does_not_hold_up_another():
         assert read("<p>빠름").dom.text() == "빠름"
         released.set()
         assert slow.result().text() == "True"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div>" + "".join(f"<b id={n}>" for n in range(600)) + "</div>" + "<p>x</p>" * 2000,
+        "<li><dd>" * 40_000,
+        "<span><div></span>" * 40_000,
+        "<use>x</z>" * 40_000,
+        "<b><div></b>" * 30_000,
+    ],
+    ids=range(5),
+)
+def test_markup_that_takes_quadratic_time_or_memory_is_refused(html):
+    with pytest.raises(Unreadable, match="limit of"):
+        _ = read(html).dom
+
+
+def test_a_long_sloppy_page_is_read():
+    cells = "".join(f"<tr><td><font id={n}><b><div>글</b><svg><path/></svg>" for n in range(6000))
+    assert read(f"<table>{cells}</table><ul>{'<li><i>글' * 11_000}</ul>").dom.body
+
+
+@pytest.mark.parametrize("html", ["<a href='/v?id=1'>사업 공고 안내 1</a>2026-03-01", "<p>0ſec전</p><p>2026"])
+def test_a_lone_link_or_an_odd_letter_is_read(html):
+    assert read(html).kind == "page"

@@ -106,12 +106,16 @@ def _scan(text: str, now: datetime, zone: tzinfo) -> Iterator[Found]:
         clock = _TIME.match(text, end)
         end = clock.end() if clock else end
         unsure = not day[0] or (not clock and (day["m6"] or day["y7"] or day["word"] or _yearless(day)))
-        if unsure and not (_LABEL.fullmatch(text, 0, day.start()) and not text[end : end + 4].strip(" )]|")):
+        if unsure and not (
+            day.start() < 40
+            and _LABEL.fullmatch(text, 0, day.start())
+            and not text[end : end + 4].strip(" )]|")
+        ):
             continue
         try:
             if day[0] or clock:
                 yield Found(_value(day, clock, now.astimezone(zone)), day.start(), end)
-        except (ValueError, OverflowError):
+        except (ValueError, OverflowError, KeyError):
             continue
 
 

@@ -10,9 +10,10 @@ from webwatch.config.schema import Site
 from webwatch.model.base import WebwatchError
 from webwatch.model.reading import Source
 from webwatch.pages.lazy import lazy
-from webwatch.pages.nesting import nests_deeper
+from webwatch.pages.nesting import nests_deeper, reopens_more
 
 MAX_NESTING = 10_000
+MAX_REOPENED = 500_000
 
 
 class Unreadable(WebwatchError):
@@ -41,7 +42,12 @@ class Markup:
     @lazy
     def dom(self) -> LexborHTMLParser:
         markup = self.utf8()
-        if nests_deeper(markup, MAX_NESTING):
+        tags = markup.count(b"<")
+        if reopens_more(markup, tags, MAX_REOPENED):
+            raise Unreadable(
+                f"its unclosed tags would be copied more than the limit of {MAX_REOPENED:,} times"
+            )
+        if tags > MAX_NESTING and nests_deeper(markup, MAX_NESTING):
             raise Unreadable(f"its elements nest deeper than the limit of {MAX_NESTING:,}")
         return LexborHTMLParser(markup)
 

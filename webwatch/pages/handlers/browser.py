@@ -43,7 +43,7 @@ class Browser:
             origin = f"{parts.scheme}://{parts.netloc}"
             return {"href": url, "pathname": parts.path, "origin": origin}.get(name)
         if isinstance(owner, Global):
-            if name.isdigit():
+            if name.isdecimal():
                 return next(iter(self._source.select("form")[int(name[:4]) :]), None)
             return _GLOBALS.get(name) or self._source.named(name)
         if isinstance(owner, dict):
@@ -153,8 +153,9 @@ class Browser:
 
 def _is_option(argument: Value) -> bool:
     """Whether an argument beside an address is a window's name or size, and not a part of the request."""
-    return isinstance(argument, str | bool | LexborNode) and not re.fullmatch(
-        r"[\w-]*\d{4}[\w-]*", str(argument)
+    text = str(argument)
+    return isinstance(argument, str | bool | LexborNode) and not (
+        re.fullmatch(r"[\w-]*", text) and re.search(r"\d{4}", text)
     )
 
 

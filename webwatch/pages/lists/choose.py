@@ -128,7 +128,11 @@ def _has_like_sibling(row: Branch) -> bool:
 
 def _rows_around(link: Branch, regions: Regions) -> Iterator[Branch]:
     """The element that would be a link's row: the nearest `tr` or `li`, else the nearest with a date."""
-    around = [each for each in (link, *link.ancestors(5)) if each.best is link.own and each.size <= 20]
+    around = [
+        each
+        for each in (link, *link.ancestors(5))
+        if each.best is link.own and each.size <= 20 and each.node.tag not in ("body", "html")
+    ]
     rows = [each for each in around if each.node.tag in ("tr", "li")][:1]
     if rows and rows[0].node.tag == "tr":
         yield rows[0]

@@ -20,7 +20,7 @@ _INVITATION = re.compile(
     r"|(?:read|view|learn) more|more|view|details?|download)\W*",
     re.IGNORECASE,
 )
-_CUT = re.compile(r" ?(?:\.{2,}|…|⋯|·{3})$")
+_CUT = re.compile(r" ?(?:(?<!\.)\.{2,}|…|⋯|·{3})$")
 _HINT = re.compile(
     r"[ ,:-]*(?:에 대한 .{0,8}보기|(?:상세|자세히|게시[글물]|내용) ?보기"
     r"|바로 ?가기|새 ?창.{0,8})\W*$"

@@ -54,7 +54,7 @@ def grow(clicks: list[Click]) -> Branches:
     for click in sorted(clicks, key=lambda click: -click.weight):
         node: LexborNode | None = click.node
         below, height = None, 0
-        while node:
+        while node and node.is_element_node:
             if node.tag != "tbody":
                 name = node.mem_id
                 known = branches.get(name)
