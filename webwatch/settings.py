@@ -13,7 +13,7 @@ SPIDER_LOADER_CLASS = "webwatch.spiders.loader.SiteLoader"
 # The frontier limits each host and orders the work, so these only bound the process as a whole.
 CONCURRENT_REQUESTS = 300
 CONCURRENT_ITEMS = 200
-RESPONSE_MAX_ACTIVE_SIZE = 48 * 2**20
+RESPONSE_MAX_ACTIVE_SIZE = 12 * 2**20
 REACTOR_THREADPOOL_MAXSIZE = 32
 SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
 SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
@@ -21,6 +21,7 @@ SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 DOWNLOAD_MAXSIZE = 32 * 2**20
 DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_DELAY_JITTER = 0
+CONNECTION_KEEPALIVE_TIMEOUT = 15
 DNS_TIMEOUT = 15
 REDIRECT_MAX_TIMES = 10
 RETRY_TIMES = 1

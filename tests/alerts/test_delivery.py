@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from aiosmtpd.controller import Controller
+from msgspec.structs import replace
 
 from tests.alerts.kit import Hook, change, found, rules, until
 from tests.server import Reply
@@ -267,3 +268,19 @@ def test_the_test_command_reports_each_channel(project, servers):
     first, second = done.stdout.splitlines()
     assert first == "mine, address 1: sent" and "404" in second and done.returncode == 1
     assert len(good.messages) == 1
+
+
+def test_waiting_alerts_follow_a_rule_that_was_renamed(sqlite_store, server):
+    found(sqlite_store, rules(old={"to": "slak://a/b/c"}), change(1))
+    hook = Hook(server)
+    deliver(sqlite_store, rules(new={"to": hook.address}))
+    assert change(1).url in hook.text and not backlog(sqlite_store)
+
+
+def test_a_channel_from_the_web_is_not_told_the_files_secrets(sqlite_store, server):
+    hook, url = Hook(server), "https://board.example/list?serviceKey=LITERALKEY123"
+    config = rules(mine={"to": hook.address, "from_web": True}, serve={"allow_private": True})
+    config.sites["board"] = replace(config.sites["board"], url=(url,))
+    found(sqlite_store, config, replace(change(1), url=url))
+    deliver(sqlite_store, config)
+    assert "board.example" in hook.text and "LITERALKEY123" not in hook.text

@@ -2,6 +2,7 @@ import random
 
 import pytest
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.alerts.kit import change
@@ -39,6 +40,16 @@ def test_page_text_mentions_nobody(markup):
     for text in (message.title, message.body):
         assert not any(mention in text for mention in ("<!channel", "<@U", "@everyone", "@here"))
         assert "a@b.kr" in text
+
+
+def test_mentions_that_apprise_finds_in_any_case_or_by_number_are_hidden():
+    post = replace(change(1, title="a@123456 y@Everyone"), url="https://board.example/?a@&777")
+    body = compose([of_change(post)], "markdown").body
+    assert not any(mention in body for mention in ("@123456", "@Everyone", "@&777"))
+
+
+def test_mattermost_gets_escaped_markdown():
+    assert Transport(Channel("mmosts://chat.invalid/abcdefghijklmnopqrstuvwxyz")).markup == "markdown"
 
 
 def test_an_edit_deep_in_a_paragraph_is_shown():

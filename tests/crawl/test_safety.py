@@ -62,3 +62,17 @@ def test_a_site_from_the_web_page_needs_leave_to_be_private(project, server):
     assert "allow_private" in project.health().error
     project.configure(sites=sites, serve={"allow_private": True})
     assert len(project.crawl(baselines=True)) == 1
+
+
+def test_a_name_that_resolves_only_at_the_second_try_is_still_judged(project, server):
+    project.patch(
+        "import socket\n"
+        f"answers = iter([None] + [{server.address!r}] * 9)\n"
+        "def resolve(name):\n"
+        "    if address := next(answers):\n"
+        "        return address\n"
+        "    raise socket.gaierror\n"
+        "socket.gethostbyname = resolve\n"
+    )
+    assert project.watch(f"http://shy.test:{server.port}/", from_web=True, robots=False) == []
+    assert server.received == []

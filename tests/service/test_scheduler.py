@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import tomlkit
 
+from webwatch.config.errors import ConfigError
 from webwatch.model.alerts import Notice
 from webwatch.model.schedule import Lease, Plan
 from webwatch.model.state import Run, SiteState
@@ -205,3 +206,28 @@ def test_schedulers_that_share_a_store_launch_each_site_and_host_once(world):
     schedulers[0].tick(world.edition)
     assert sorted(site for batch in world.node.batches for site in batch) == sorted(sites)
     assert sum("aa" in batch or "ab" in batch or "ac" in batch for batch in world.node.batches) == 1
+
+
+def test_a_site_added_under_a_removed_ones_name_is_not_paused(world):
+    world.configure(["b"])
+    pause(world.store, "a", True)
+    world.configure(["b", "c"])
+    world.configure(["a", "b", "c"])
+    assert {"a"} in world.node.batches
+
+
+def test_a_late_start_does_not_shift_a_fixed_interval(world):
+    world.configure(["a"], every="1h")
+    first = world.now
+    world.answer("a")
+    world.tick(1)
+    world.tick(3640)
+    world.answer("a")
+    world.tick(1)
+    assert world.plan("a").due == first + 7200
+
+
+def test_a_cluster_is_not_sent_a_literal_credential():
+    site = {"url": "https://a.example/", "cookies": {"session": "abcdef123456"}}
+    with pytest.raises(ConfigError, match="cookies"):
+        Edition(tomlkit.dumps({"sites": {"a": site}, "cluster": {"nodes": ["http://127.0.0.1:1"]}}))

@@ -18,9 +18,10 @@ ENTRY_LENGTH = 1800
 
 _LINE_BREAK = {"text": "\n", "html": "<br>", "markdown": "  \n"}
 _GAP = {"text": "\n\n", "html": "<br><br>", "markdown": "\n\n"}
-_MENTION = re.compile(r"(?<!\w)@(?=\S)|@(?=everyone|here)|<(?=[@!#]|\w+://|users/|at )", re.ASCII)
+_CALL = r"@(?=(?i:everyone|here)|&?\d)"
+_MENTION = re.compile(rf"(?<!\w)@(?=\S)|{_CALL}|<(?=[@!#]|\w+://|users/|at )", re.ASCII)
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>~|#&]|^[-+=]|(?<=^\d)[.)]")
-_UNSAFE_IN_LINK = re.compile(r"[\x00-\x20<>\"`|]|@(?=everyone|here)|(?<=\])\(")
+_UNSAFE_IN_LINK = re.compile(rf"[\x00-\x20<>\"`|]|{_CALL}|(?<=\])\(")
 
 
 class Message(Struct, frozen=True):

@@ -58,13 +58,15 @@ def reroute(store: Store, config: Config, strays: list[Notice], now: float) -> N
     moved: list[Notice] = []
     spent, kept = [], []
     errors = {name: query_error(rule) for name, rule in config.alerts.items()}
-    changes = store.get(Change, {stray.event.id for stray in strays if not stray.channel})
+    changes = store.get(Change, {stray.event.id for stray in strays})
     for stray in strays:
         rule = config.alerts.get(stray.rule)
         if rule and stray.channel:
             moved += address(config, rule, stray.event, stray.created)
         elif rule and not errors[rule.name] and stray.event.id in changes:
             moved += _notices(store, config, [rule], [changes[stray.event.id]], stray.created)
+        elif not rule and (heirs := _heirs(store, config, changes.get(stray.event.id), stray.created)):
+            moved += heirs
         elif rule or now < stray.created + STRAY_LIFE:
             if stray.due <= now:
                 kept.append(replace(stray, due=now + STRAY_WAIT))
@@ -73,6 +75,13 @@ def reroute(store: Store, config: Config, strays: list[Notice], now: float) -> N
     queue(store, moved)
     store.delete(Notice, set(spent) - {notice.id for notice in moved})
     store.swap(kept)
+
+
+def _heirs(store: Store, config: Config, change: Change | None, created: float) -> list[Notice]:
+    """Rows for the rules that want a change whose own rule is gone, and lack it: that rule was renamed."""
+    wanted = list(_notices(store, config, list(config.alerts.values()), [change] if change else [], created))
+    queued = store.get(Notice, [notice.id for notice in wanted])
+    return [notice for notice in wanted if notice.id not in queued]
 
 
 def _notices(

@@ -12,6 +12,7 @@ from webwatch.alerts import entries
 from webwatch.alerts.channels import Channel, ChannelError, MessageRefused
 from webwatch.alerts.entries import Entry
 from webwatch.alerts.messages import compose, first_group
+from webwatch.config.mask import Mask
 from webwatch.config.schema import Config
 from webwatch.model.alerts import Notice
 from webwatch.model.changes import Change
@@ -65,6 +66,8 @@ class Sender:
         while left and len(refusals) < MAX_REFUSALS and not self._stopped():
             alike = takewhile(lambda notice: notice.reached == left[0].reached, left[:most])
             wanted = _entries(self._store, self._config, list(alike))
+            if channel.from_web:  # Whoever entered it may not see the file's secrets.
+                wanted = list(map(Mask(self._config).within, wanted))
             group = first_group(wanted, transport.markup, transport.fits)
             try:
                 self._send_one(transport, list(zip(left, group, strict=False)))

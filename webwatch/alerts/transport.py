@@ -27,7 +27,7 @@ WEB_SCHEMES = {
 TIMEOUT = 10.0
 
 _LOCAL_OPTION = re.compile(r"template|attach$|pgp|wkd|.*file$|.*path$")
-_RENDERS_MARKDOWN = ("discord", "mmost", "mmosts", "zulip")  # Even in what Apprise calls text.
+_RENDERS_MARKDOWN = ("Discord", "Mattermost", "Zulip")  # Even in what Apprise calls text.
 _CAUSE = re.compile(r"\[Errno -?\d+\] [^'\")]+|timed out|certificate verify failed[^(]*")
 _BAD_MESSAGE = re.compile(r"error=(400|413|422)\b|^\(55[024], ")  # Of HTTP, and of SMTP.
 _PRIVATE = (
@@ -50,7 +50,7 @@ class Transport:
             self._plugin = self._load()
         preferred = self._plugin.resolve_format()
         self._format = preferred if preferred == NotifyFormat.HTML else self._plugin.resolve_format("text")
-        renders_markdown = self._plugin.schema in _RENDERS_MARKDOWN
+        renders_markdown = self._plugin.service_name in _RENDERS_MARKDOWN
         self.markup = cast(Markup, "markdown" if renders_markdown else self._format.value)
 
     def fits(self, body: str) -> bool:
@@ -67,7 +67,10 @@ class Transport:
         plugin = self._plugin
         _track_recipients(plugin, set() if reached is None else reached)
         # Where a title would be put above the body, it would only repeat the first heading.
-        has_title = plugin.title_maxlen > 0 and not plugin.overflow_amalgamate_title
+        # Teams would read it as Markdown.
+        has_title = (
+            plugin.title_maxlen > 0 and not plugin.overflow_amalgamate_title and self.markup != "markdown"
+        )
         with self._explaining("the message did not arrive"):
             if not plugin.notify(
                 body=message.body,

@@ -22,10 +22,13 @@ def try_channel(config: Config, address: str, *, from_web: bool) -> None:
 
 
 def problems(config: Config, rule: Alert) -> list[str]:
-    """What is wrong with the rule, each starting `match: ` or `to: `. Nothing is sent."""
+    """What is wrong with the rule, each starting with its key, as `to: `. Nothing is sent."""
     from webwatch.alerts.transport import Transport
+    from webwatch.analysis.subjects import names
 
     found = [query_error(rule)]
+    if unknown := [subject for subject in rule.subjects if subject not in names(config)]:
+        found.append(f"subjects: there is no subject {unknown[0]!r}; there are: {', '.join(names(config))}")
     for number, channel in enumerate(channels.of_rule(config, rule), 1):
         try:
             Transport(channel)

@@ -86,10 +86,7 @@ class Client:
             "verbatim_url": True,
         }
         method = "GET" if link.body is None else "POST"
-        request = Request(
-            link.url, method=method, headers=headers, body=link.body, meta=meta, dont_filter=True
-        )
-        return self.prepare(request) if self.prepare else request
+        return Request(link.url, method=method, headers=headers, body=link.body, meta=meta, dont_filter=True)
 
     async def fetch(self, request: Request) -> Response:
         """Fetch a part of something that is being checked: a frame, an attachment, a list's next page."""

@@ -49,6 +49,8 @@ class Examination:
             if not (self.comparison and self.comparison.held):
                 onward = await self._discover(self.new)
         await self._decide()
+        if self.new and self._differs:
+            self.desk.sweep(len(self.new.source.body))
         return self.state, onward, self.bodies
 
     async def _read(self, response: Response) -> Page:

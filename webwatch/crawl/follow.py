@@ -31,7 +31,7 @@ def follow(visit: Visit, state: PageState, mode: Mode) -> Iterator[Output]:
         if state.due <= time() and not state.pending and visit.claim(state):
             yield Checked(visit, replace(row_record(visit, state), due=due.NEVER))
     elif state.role == "start" or _visited_in(mode, state):
-        yield _request(visit, state, mode)
+        yield _application(visit, state, mode)
 
 
 def row_record(visit: Visit, state: PageState) -> PageState:
@@ -50,7 +50,8 @@ def _visited_in(mode: Mode, state: PageState) -> bool:
     return mode != "refresh" or bool(state.body)
 
 
-def _request(visit: Visit, state: PageState, mode: Mode) -> Request:
+def _application(visit: Visit, state: PageState, mode: Mode) -> Request:
+    """A bare request, for the URL middleware to judge. The one that is sent is made when its turn comes."""
     assert state.link
     now = time()
     survey = mode == "full" or due.needs_survey(state, visit.rules, now)
@@ -59,12 +60,22 @@ def _request(visit: Visit, state: PageState, mode: Mode) -> Request:
         and due.trusts_validators(state, now)
         and not (survey or due.needs_body(state) or visit.health.stale_validators)
     )
-    return visit.client.request(
+    meta = {
+        "turn": Turn(visit, state, urls.host(state.link.url), survey, conditional),
+        "deltafetch_key": state.id,
+        "deltafetch_enabled": mode == "auto" and state.role == "post",
+        "verbatim_url": True,
+    }
+    return Request(state.link.url, meta=meta)
+
+
+def request_for(turn: Turn) -> Request:
+    state, conditional = turn.state, turn.conditional
+    assert state.link
+    return turn.visit.client.request(
         state.link,
         referer=state.referer,
         etag=state.etag if conditional else "",
         modified=state.modified if conditional else "",
-        turn=Turn(visit, state, urls.host(state.link.url), survey, conditional),
-        deltafetch_key=state.id,
-        deltafetch_enabled=mode == "auto" and state.role == "post",
+        turn=turn,
     )

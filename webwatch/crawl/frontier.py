@@ -4,8 +4,6 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from scrapy import Request
-
 from webwatch.crawl.visit import Visit
 from webwatch.model.state import PageState
 
@@ -28,22 +26,22 @@ class Frontier:
     """A site goes level by level, so that each page is reached by its shortest path.
 
     Only a few checks on each host are under way at once, so that a slow host never fills Scrapy's queue.
+    The rest wait as turns, which take a fraction of a request's memory.
     """
 
-    def __init__(self, send: Callable[[Request], None]) -> None:
+    def __init__(self, send: Callable[[Turn], None]) -> None:
         self.send = send
-        self.waiting: defaultdict[str, deque[Request]] = defaultdict(deque)
+        self.waiting: defaultdict[str, deque[Turn]] = defaultdict(deque)
         self.busy: Counter[str] = Counter()
 
-    def add(self, request: Request) -> None:
-        turn: Turn = request.meta["turn"]
+    def add(self, turn: Turn) -> None:
         visit, state = turn.visit, turn.state
         if not visit.admit(state):
             return
         if state.depth > visit.level:
-            visit.deeper.setdefault(state.depth, {})[state.id] = request
+            visit.deeper.setdefault(state.depth, {})[state.id] = turn
         else:
-            self._queue(request)
+            self._queue(turn)
 
     def done(self, turn: Turn) -> None:
         self.busy[turn.host] -= 1
@@ -54,20 +52,19 @@ class Frontier:
         """End one piece of a level's work, and after the last, begin the next level."""
         while visit.under_way == 1 and visit.deeper:
             visit.level = min(visit.deeper)
-            for id, request in visit.deeper.pop(visit.level).items():
+            for id, turn in visit.deeper.pop(visit.level).items():
                 if visit.depths[id] == visit.level:
-                    self._queue(request)
+                    self._queue(turn)
         visit.under_way -= 1
         visit.end_if_idle()
 
-    def _queue(self, request: Request) -> None:
-        turn: Turn = request.meta["turn"]
+    def _queue(self, turn: Turn) -> None:
         turn.visit.under_way += 1
-        self.waiting[turn.host].append(request)
+        self.waiting[turn.host].append(turn)
         self._send_next(turn.host)
 
     def _send_next(self, host: str) -> None:
         queue = self.waiting[host]
-        while queue and self.busy[host] < (POLITE_WINDOW if queue[0].meta["client"].site.delay else WINDOW):
+        while queue and self.busy[host] < (POLITE_WINDOW if queue[0].visit.site.delay else WINDOW):
             self.busy[host] += 1
             self.send(queue.popleft())

@@ -11,6 +11,7 @@ from scrapy.http import Response
 from w3lib.url import safe_url_string
 
 from webwatch.crawl.client import Client
+from webwatch.crawl.failures import FetchError
 from webwatch.crawl.tls import TlsPolicy
 
 
@@ -33,7 +34,8 @@ class SiteHandler:
         if request.meta.get("playwright"):
             return await (self.handlers.get("browser") or self._open_browser()).download_request(request)
         handler = self.handlers.get(site.tls) or self._open(site.tls)
-        if not (site.headers or site.cookies or client.secrets) or not _is_own(request.url, client):
+        special = site.headers or site.cookies or client.secrets or client.prepare
+        if not special or not _is_own(request.url, client):
             return await handler.download_request(request)
         values = {name: client.expand(f"${{{name}}}") for name in client.secrets}
         response = await handler.download_request(_with_secrets(request, client, values))
@@ -79,4 +81,7 @@ def _with_secrets(request: Request, client: Client, values: dict[str, str]) -> R
         renewed = {cookie.partition("=")[0] for cookie in sent.split("; ")}
         given = [f"{n}={client.expand(v)}" for n, v in client.site.cookies.items() if n not in renewed]
         wire.headers["Cookie"] = "; ".join(filter(None, [sent, *given]))
-    return wire
+    try:
+        return client.prepare(wire) if client.prepare else wire
+    except Exception as error:
+        raise FetchError(f"its spider's prepare() raised {type(error).__name__}") from None

@@ -31,7 +31,7 @@ class Order(Struct):
 def preview(urls: Sequence[str], site: Site, allow_private: bool = False) -> list[Preview]:
     """Preview each address under the site's keys, in a child process, as a server must."""
     order = Order([replace(site, url=(url,)) for url in urls], allow_private)
-    command = [sys.executable, "-m", "webwatch.crawl.previewer"]
+    command = [sys.executable, "-P", "-m", "webwatch.crawl.previewer"]
     try:
         done = subprocess.run(
             command, input=msgpack.encode(order), capture_output=True, timeout=DEADLINE, check=True

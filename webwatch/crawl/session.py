@@ -16,7 +16,7 @@ from webwatch.config import secrets
 from webwatch.config.schema import Config, Mode, Site
 from webwatch.crawl import starts
 from webwatch.crawl.desk import Desk
-from webwatch.crawl.frontier import Frontier
+from webwatch.crawl.frontier import Frontier, Turn
 from webwatch.crawl.ledger import Ledger
 from webwatch.crawl.visit import Visit
 from webwatch.items import Checked
@@ -33,10 +33,18 @@ DELIVER_EVERY = 15
 
 
 class Session:
-    def __init__(self, engine: ExecutionEngine, config: Config, store: Store, mode: Mode, run: str) -> None:
+    def __init__(
+        self,
+        engine: ExecutionEngine,
+        config: Config,
+        store: Store,
+        mode: Mode,
+        run: str,
+        send: Callable[[Turn], None],
+    ) -> None:
         self.engine, self.config, self.store, self.mode = engine, config, store, mode
         self.ledger = Ledger(store, config)
-        self.frontier = Frontier(engine.crawl)
+        self.frontier = Frontier(send)
         self.desk = Desk()
         self.run = Run(id=run, node=socket.gethostname(), started=time())
         self.open: set[Visit] = set()
@@ -68,7 +76,8 @@ class Session:
 
     async def visits(self, sites: list[Site], make: Callable[[Site, SiteState], Visit]) -> list[Visit]:
         """Open visits to these sites, each with what the store knows of it, once there is room."""
-        while len(self.open) > OPEN_SITES - len(sites):
+        # A first visit queues every post of its lists, so it counts twice.
+        while sum(1 if visit.health.succeeded else 2 for visit in self.open) > OPEN_SITES - len(sites):
             self.room.clear()
             await self.room.wait()
         health = await self.ledger.call(lambda store: store.get(SiteState, [site.name for site in sites]))

@@ -29,8 +29,8 @@ def load(store: Store, visits: dict[str, Visit], due: float | None) -> None:
             visit.starts[start.id] = start
     stored = store.get(PageState, [start.id for start in added])
     for start in added:
-        if page := stored.get(start.id):  # under another spelling, or as a page that was linked to
-            own = replace(page, role="start", link=start.link, url=start.url, root=start.id, depth=0)
+        if old := stored.get(start.id):  # under another spelling, or as a page that was linked to
+            own = replace(old, role="start", link=start.link, url=start.url, root=start.id, depth=0)
             if (
                 page.link and start.link and page.link.body != start.link.body
             ):  # another question: a first visit

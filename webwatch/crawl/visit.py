@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import json
 from msgspec.structs import replace
-from scrapy import Request
 
 from webwatch.config.schema import Site
 from webwatch.crawl.client import Client
@@ -15,6 +15,9 @@ from webwatch.crawl.scope import Scope
 from webwatch.model.base import digest
 from webwatch.model.reading import Source
 from webwatch.model.state import CatchUp, PageState, SiteState
+
+if TYPE_CHECKING:
+    from webwatch.crawl.frontier import Turn
 
 MAX_NOTES = 5
 
@@ -42,7 +45,7 @@ class Visit:
 
     depths: dict[str, int] = field(default_factory=dict)
     """The pages that were taken on, each with the shortest path found to it."""
-    deeper: dict[int, dict[str, Request]] = field(default_factory=dict)
+    deeper: dict[int, dict[str, "Turn"]] = field(default_factory=dict)
     level: int = 0
     under_way: int = 1
     unstored: int = 0
@@ -85,7 +88,7 @@ class Visit:
         known = self.depths.get(state.id)
         if known is not None:
             waiting = self.deeper.get(known, {}).get(state.id)
-            if not waiting or (state.depth, -state.version) >= (known, -waiting.meta["turn"].state.version):
+            if not waiting or (state.depth, -state.version) >= (known, -waiting.state.version):
                 return False
         self.depths[state.id] = state.depth
         return True

@@ -2,8 +2,10 @@
 
 from ipaddress import ip_address
 from typing import Any
+from urllib.request import getproxies
 
 from scrapy import Request
+from scrapy.exceptions import CannotResolveHostError
 from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.error import DNSLookupError
@@ -28,6 +30,8 @@ class PrivateAddresses:
         if client.trusted and name.removeprefix("www.") in client.hosts:
             return
         address = await _resolve(name)
+        if not address and not (client.trusted and (client.site.proxy or getproxies())):
+            raise CannotResolveHostError(name)  # a second look-up would not be judged
         if address and is_private(address) and not await _is_inside(client, address):
             reason = "only an address in the configuration file may be private"
             if not client.trusted:
@@ -49,4 +53,4 @@ async def _resolve(name: str) -> str:
     try:
         return str(await maybe_deferred_to_future(installed.resolve(name)))
     except DNSLookupError:
-        return ""  # the download fails in the same way, unless a proxy knows the name
+        return ""

@@ -35,6 +35,6 @@ class UrlMiddleware(DeltaFetch):  # type: ignore[misc]
         async for output in result:
             if isinstance(output, Request):
                 for request in super().process_spider_output(response, [output], spider):
-                    spider.session.frontier.add(request)
+                    spider.session.frontier.add(request.meta["turn"])
             else:
                 yield output

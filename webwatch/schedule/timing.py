@@ -37,6 +37,11 @@ def configured(plan: Plan, site: Site, now: float) -> None:
         plan.asked = bool(plan.lease) and not site.cron
 
 
+def unconfigured(plan: Plan, now: float) -> None:
+    """The site was removed, and another of its name must not start paused."""
+    plan.paused, plan.due = False, now
+
+
 def observe(plan: Plan, site: Site, state: SiteState, common: Profile) -> None:
     """Learn from the site's last check, whoever made it. A failed check says nothing of its habits."""
     if plan.checked and state.checked > plan.checked and not state.failures:
@@ -51,7 +56,10 @@ def checked(plan: Plan, site: Site, state: SiteState, common: Profile, now: floa
     observe(plan, site, state, common)
     plan.misses = 0
     if site.every or site.cron:
-        due = _fixed(site, plan.started, state.failures)
+        on_turn = (
+            site.every and 0 <= plan.started - plan.due < seconds(site.every) / 2
+        )  # so it does not drift
+        due = _fixed(site, plan.due if on_turn else plan.started, state.failures)
     elif state.failures:
         due = now + min(SHORTEST * 2 ** min(state.failures, 10), LONGEST)
     else:

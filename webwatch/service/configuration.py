@@ -7,8 +7,9 @@ from threading import Lock
 import tomlkit
 
 from webwatch.alerts import channels
+from webwatch.config.credentials import literal_credentials
 from webwatch.config.errors import ConfigError
-from webwatch.config.load import parse, read, tables
+from webwatch.config.load import FILE_NAME, parse, read, tables
 from webwatch.config.schema import Config
 
 logger = logging.getLogger(__name__)
@@ -19,6 +20,10 @@ class Edition:
 
     def __init__(self, text: str, path: Path | None = None) -> None:
         self.config: Config = parse(text, path)
+        if self.config.cluster.nodes:  # Nodes read the sites from the store.
+            found = literal_credentials(self.config)
+            if problems := [problem for problem in found if problem.section in ("sites", "defaults")]:
+                raise ConfigError.at(path or FILE_NAME, problems)
         self.text = text
         self._for_crawls: str | None = None
 

@@ -28,6 +28,8 @@ class Planner:
         sites = config.sites
         stale = [name for name in sites if name not in plans or plans[name].rule != timing.rule(sites[name])]
         amend(self._store, stale, lambda plan: timing.configured(plan, sites[plan.id], now))
+        left = [name for name, plan in plans.items() if name not in sites and plan.paused]
+        amend(self._store, left, lambda plan: timing.unconfigured(plan, now))
         gone = [name for name, plan in plans.items() if name not in sites and plan.due < now - FORGET_AFTER]
         self._store.delete(Plan, gone)
         self._common = habits.common_profile(plan.habits for plan in plans.values())

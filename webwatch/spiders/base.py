@@ -18,7 +18,7 @@ from webwatch.crawl.arguments import Arguments, unwritable
 from webwatch.crawl.check import check, failed
 from webwatch.crawl.client import Client
 from webwatch.crawl.failures import Refused, explain
-from webwatch.crawl.follow import Output, follow
+from webwatch.crawl.follow import Output, follow, request_for
 from webwatch.crawl.frontier import Turn
 from webwatch.crawl.session import Session, in_groups
 from webwatch.crawl.visit import Visit
@@ -52,7 +52,7 @@ class SiteSpider(Spider):
         return spider
 
     def prepare(self, request: Request) -> Request:
-        """Alter each request for this site before it is sent."""
+        """Alter each request to this site's own hosts, just before it is sent."""
         return request
 
     def repair(self, source: Source) -> Source:
@@ -73,7 +73,9 @@ class SiteSpider(Spider):
             raise CloseSpider("failed", error=True) from None
         if store is None:
             return
-        self.session = session = Session(self.crawler.engine, config, store, given.mode, given.run)
+        self.session = session = Session(
+            self.crawler.engine, config, store, given.mode, given.run, self._send
+        )
         try:
             for change in await session.begin(sites):
                 yield session.report(change)
@@ -91,33 +93,33 @@ class SiteSpider(Spider):
             site,
             self.crawler.engine,
             allow_private=self.session.config.serve.allow_private,
-            prepare=own.prepare,
+            prepare=None if type(own).prepare is SiteSpider.prepare else own.prepare,
         )
         return Visit(site, client, health, time(), own.repair, self.session.end_visit)
 
-    def _first_requests(self, visit: Visit) -> list[Any]:
-        pages, mode = visit.starts.values(), self.session.mode
-        if visit.health.retry_after > time():
-            visit.client.retry_after = visit.health.retry_after
-            reason = stay_away(visit.health.retry_after)
-        else:
-            try:
-                return [self._routed(request) for page in pages for request in follow(visit, page, mode)]
-            except Exception as error:
-                reason = f"its spider's prepare() raised {error!r}"
-        visit.errors += [f"{page.url}: {reason}" for page in pages]
+    def _first_requests(self, visit: Visit) -> list[Output]:
+        pages, until = visit.starts.values(), visit.health.retry_after
+        if until <= time():
+            return [request for page in pages for request in follow(visit, page, self.session.mode)]
+        visit.client.retry_after = until
+        visit.errors += [f"{page.url}: {stay_away(until)}" for page in pages]
         return []
 
     def _routed(self, output: Output) -> Output | None:
         """A check that found nothing skips the pipelines."""
         if isinstance(output, Request):
-            output.callback, output.errback = self.parse, self.parse_failure
-        elif output.state.pending:
+            return output
+        if output.state.pending:
             output.visit.unstored += 1
         else:
             self.session.save(output)
             return None
         return output
+
+    def _send(self, turn: Turn) -> None:
+        request = request_for(turn)
+        request.callback, request.errback = self.parse, self.parse_failure
+        self.crawler.engine.crawl(request)
 
     def parse(self, response: Response, **_: Any) -> AsyncIterator[Output]:
         return self._check(response.meta["turn"], response)

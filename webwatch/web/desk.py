@@ -2,12 +2,12 @@
 
 from threading import Semaphore
 
+from webwatch.config.mask import Mask
 from webwatch.config.schema import Config
 from webwatch.service.runner import Service
 from webwatch.store.protocol import Store
 from webwatch.web.guard import Lock
 from webwatch.web.mapper import Mapper
-from webwatch.web.mask import Mask
 
 MAX_PREVIEWS = 3
 """At once, as each is a process. Others wait."""

@@ -1,6 +1,7 @@
 """Keeps the configuration's secrets out of whatever is shown, wherever they turn up."""
 
 import re
+from dataclasses import is_dataclass
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -9,7 +10,6 @@ from msgspec import Struct, structs
 from webwatch.config.credentials import literals
 from webwatch.config.schema import Config
 from webwatch.config.secrets import conceal
-from webwatch.pages.tree import Branch
 
 HIDDEN = "•••"
 MIN_HIDDEN = 6
@@ -48,6 +48,6 @@ class Mask:
                 return {key: item if key in _HANDLES else self.within(item) for key, item in value.items()}
             case Struct():
                 return type(value)(**self.within(structs.asdict(value)))
-            case Branch():
+            case _ if is_dataclass(value):
                 return self.within(vars(value))
         return value
