@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import time
 
 import httpx
 
@@ -19,7 +18,6 @@ def test_the_page_answers_and_the_service_stops_without_waiting_for_it(project):
         origin = next(found[0] for line in process.stderr if (found := re.search(r"http://\S+", line)))
         assert httpx.get(f"{origin}api/sites", trust_env=False, timeout=SOON).status_code == 200
     try:
-        time.sleep(1)  # For the driver to see its connection close.
         assert httpx.get(origin, trust_env=False, timeout=SOON).status_code == 503
         process.terminate()
         assert "Traceback" not in process.communicate(timeout=SOON)[1]

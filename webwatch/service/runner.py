@@ -135,7 +135,7 @@ class _Loop:
             try:
                 pause, last_error = self._step(), ""
             except Exception as error:
-                if repr(error) != last_error:
+                if repr(error) != last_error and not self._stopped:
                     logger.error("%s", error, exc_info=not isinstance(error, WebwatchError))
                 pause, last_error = AFTER_FAILURE, repr(error)
             self._woken.wait(pause)

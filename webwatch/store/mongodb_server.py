@@ -68,10 +68,9 @@ class Server:
             raise StoreError(f"MongoDB at {self.location} {_cause(error)}") from None
 
     def ping(self) -> None:
-        """Sends nothing while the driver's own monitor hears from any server."""
-        if not self._client.topology_description.has_known_servers:
-            with pymongo.timeout(CONNECT_SECONDS):
-                self._client.admin.command("ping", read_preference=ReadPreference.NEAREST)
+        """Any member will do, so an election does not fail it."""
+        with pymongo.timeout(CONNECT_SECONDS):
+            self._client.admin.command("ping", read_preference=ReadPreference.NEAREST)
 
     def close(self) -> None:
         with pymongo.timeout(CLOSE_SECONDS):  # It tells the server, which may be gone.
