@@ -141,6 +141,22 @@ def test_nodes_and_runs_show_their_true_results(serve):
     assert texts(web.get("/runs"), ".badge") == ["Up", "Down", "Done", "2 failed", "Failed", "Not finished"]
 
 
+def test_what_an_import_left_out_is_told_in_the_readers_language(serve):
+    sheet = "기관명,주소,담당\n가람,http://127.0.0.1:9/a,김\n나라,없음,이\n"
+    page = serve(**OPEN).post("/add/list", data={"addresses": sheet}, headers={"Accept-Language": "ko"})
+    assert texts(page, "section.rows p") == [
+        '"담당" 열은 가져오지 않았습니다.',
+        '3번째 줄: 2번째 열에 주소가 없어 건너뛰었습니다: "나라, 없음, 이"',
+    ]
+
+
+def test_a_missing_network_is_not_blamed_on_robots_txt(serve):
+    web, error = serve(**SITES), "it could not be fetched (NoRouteError) (at robots.txt)"
+    web.store.put([SiteState(id="jobs", checked=time.time(), failures=1, error=error)])
+    [reason] = texts(web.get("/sites", headers={"Accept-Language": "ko"}), ".reason")
+    assert "인터넷 연결" in reason
+
+
 def test_streams_show_their_health(serve):
     web = serve(streams={name: {"network": "bluesky"} for name in ("up", "down", "new")})
     links = {"up": Link(connected=True), "down": Link(error="the server answered 503")}

@@ -50,6 +50,12 @@ class Words:
             return self(text)
         return next((f"{said}\n{text}" for sign, said in korean()["causes"].items() if sign in text), text)
 
+    def note(self, text: str) -> str:
+        """What an import left out."""
+        for pattern, said in korean()["notes"].items() if self.language == "ko" else ():
+            text = re.sub(pattern, said, text)
+        return text
+
     def subject(self, name: str) -> str:
         """The built-in subjects have Korean names."""
         return korean()["subjects"].get(name, name) if self.language == "en" else name
