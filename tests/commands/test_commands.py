@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from webwatch.cli import COMMANDS, main
 from webwatch.config.load import load
@@ -134,6 +135,14 @@ def test_muted_edits_are_shown_with_their_reason(webwatch, filled):
     ]
 
 
+def test_a_counter_on_every_page_of_a_site_is_shown_once(webwatch, filled, sqlite_store):
+    first = sqlite_store.get(PageState, ["p"])["p"]
+    sqlite_store.put([replace(first, id="same"), replace(first, id="elsewhere", site="news")])
+    shown = webwatch("changes", "--muted").stdout
+    assert shown.count("조회") == 2 and "and 1 repeat" in shown
+    assert webwatch("changes", "--muted", "--full").stdout.count("조회") == 3
+
+
 @pytest.mark.parametrize(
     "words", ["changes", "changes --full", "changes --muted", "changes --json", "status"]
 )
@@ -169,6 +178,12 @@ def test_mistakes_get_a_remedy(webwatch, filled):
 def test_with_no_sites_it_says_how_to_add_one(webwatch):
     assert "webwatch add URL" in webwatch("status").stdout
     assert "webwatch add URL" in webwatch("changes").stdout
+
+
+@pytest.mark.parametrize("words", ["status", "changes", "search 공고"])
+def test_in_a_folder_without_the_file_it_names_the_folder(webwatch, project, words):
+    (project.path / "webwatch.toml").unlink()
+    assert f"{project.path} has no webwatch.toml" in webwatch(*words.split()).output
     assert webwatch("status", "--json").stdout == ""
 
 

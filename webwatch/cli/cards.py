@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from webwatch.cli.terminal import console, local, plain
+from webwatch.cli.terminal import console, counted, local, plain
 from webwatch.model.changes import Change, Edit, Muted
 from webwatch.model.state import PageState
 from webwatch.report.diff import shortened, spans
@@ -39,20 +39,19 @@ def show_changes(changes: Iterable[Change], timezone: str, full: bool = False) -
 
 
 def show_muted_pages(pages: Iterable[PageState], timezone: str, full: bool = False) -> int:
-    """Print them, and return how many there were."""
-    out, count = console(), 0
+    """Print them, and return how many there were. What a site repeats on every page is shown once."""
+    out, count, repeats = console(), 0, 0
+    shown: set[tuple[str, str, str]] = set()
     for page in pages:
-        count += 1
-        lines = _muted_lines(page.muted, full, marks=_needs_marks(out))
-        _card(
-            out,
-            "bright_black",
-            "MUTED",
-            page.title,
-            [page.site, local(page.muted_at, timezone)],
-            page.url,
-            lines,
-        )
+        edits = [edit for edit in page.muted if full or (page.site, edit.before, edit.after) not in shown]
+        shown.update((page.site, edit.before, edit.after) for edit in edits)
+        count, repeats = count + 1, repeats + len(page.muted) - len(edits)
+        if edits:
+            lines = _muted_lines(edits, full, marks=_needs_marks(out))
+            facts = [page.site, local(page.muted_at, timezone)]
+            _card(out, "bright_black", "MUTED", page.title, facts, page.url, lines)
+    if repeats:
+        out.print(f"and {counted(repeats, 'repeat')} of these on other pages (--full shows all)", style="dim")
     return count
 
 

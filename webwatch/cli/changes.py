@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 import click
 
-from webwatch.cli.terminal import NO_SITES, print_json
+from webwatch.cli.terminal import no_sites, print_json
 from webwatch.config.durations import DurationError, seconds
 from webwatch.config.errors import quoted, unknown_site
 from webwatch.config.load import load
@@ -110,7 +110,7 @@ def _why_none(config: Config, show_muted: bool, *, filtered: bool) -> str:
     if filtered:
         return "Nothing matches."
     if not config.sites:
-        return NO_SITES
+        return no_sites(config)
     if show_muted:
         return "Nothing has been muted."
     return "No changes yet. A site's first crawl takes its baseline, and later ones report what differs."

@@ -6,7 +6,7 @@ import click
 from msgspec.structs import asdict
 
 from webwatch.analysis.concepts import MAX_RELATIONS, concepts, refresh
-from webwatch.cli.terminal import NO_SITES, plain, print_json
+from webwatch.cli.terminal import no_sites, plain, print_json
 from webwatch.config.errors import unknown_site
 from webwatch.config.load import load
 from webwatch.language.concepts import dot
@@ -43,7 +43,7 @@ def command(site: str | None, threshold: int, limit: int, as_dot: bool, as_json:
     elif config.sites:
         click.echo(f"No two keywords are joined by {threshold} or more links between collected pages.")
     else:
-        click.echo(NO_SITES)
+        click.echo(no_sites(config))
 
 
 def _show(found: list[Relation]) -> None:

@@ -5,7 +5,7 @@ from itertools import islice
 
 import click
 
-from webwatch.cli.terminal import local, plain, print_json
+from webwatch.cli.terminal import local, no_sites, plain, print_json
 from webwatch.config.load import load
 from webwatch.search.find import every_hit
 from webwatch.search.query import parse
@@ -50,6 +50,8 @@ def command(words: tuple[str, ...], limit: int, page: int, as_json: bool) -> Non
             shown += 1
         if not shown:
             click.echo("Nothing matches." if page == 1 else f"There is no page {page}.")
+            if not config.sites and not config.streams:
+                click.echo(no_sites(config), err=True)
         elif next(found, None):
             click.secho(f"--page {page + 1} shows older results.", dim=True)
 

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from webwatch.alerts.backlog import Backlog, backlog
-from webwatch.cli.terminal import NO_SITES, console, counted, local, plain, print_json, relative
+from webwatch.cli.terminal import console, counted, local, no_sites, plain, print_json, relative
 from webwatch.config.errors import unknown_site
 from webwatch.config.load import load
 from webwatch.model.state import Run
@@ -44,7 +44,7 @@ def command(sites: tuple[str, ...], runs: bool, as_json: bool) -> None:
         if site not in config.sites:
             raise unknown_site(site, config.sites)
     if not config.sites and not config.streams and not runs:
-        click.echo(NO_SITES, err=as_json)
+        click.echo(no_sites(config), err=as_json)
         return
     with closing(connect(config)) as store:
         healths = [] if runs else site_health(store, config, now, list(sites) or None)

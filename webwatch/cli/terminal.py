@@ -12,7 +12,8 @@ from zoneinfo import ZoneInfo
 if TYPE_CHECKING:
     from rich.console import Console
 
-NO_SITES = "No sites yet. Add one with `webwatch add URL`, or try `webwatch demo`."
+    from webwatch.config.schema import Config
+
 PIPE_WIDTH = 120
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))
@@ -39,6 +40,14 @@ def print_json(objects: Iterable[Any]) -> None:
         line = _CONTROL.sub(lambda code: f"\\u{ord(code[0]):04x}", json.dumps(value, ensure_ascii=False))
         sys.stdout.buffer.write(line.encode() + b"\n")
     sys.stdout.buffer.flush()
+
+
+def no_sites(config: "Config") -> str:
+    """A likely cause is that the command was run in another folder."""
+    advice = "Add one with `webwatch add URL`, or try `webwatch demo`."
+    if config.path and not config.path.exists():
+        return f"No sites yet: {config.path.parent} has no {config.path.name}.\n{advice}"
+    return f"No sites yet. {advice}"
 
 
 def counted(number: int, noun: str) -> str:
