@@ -21,7 +21,7 @@ class lazy(Generic[T]):
 
 
 def regex(source: str, flags: int = 0) -> re.Pattern[str]:
-    """Compiled at its first use. Most checks use few of the patterns, which take 40 ms in all."""
+    """Compiled at its first use. Most checks use few of the patterns that their modules hold."""
     return cast(re.Pattern[str], _Regex(source, flags))
 
 

@@ -39,7 +39,7 @@ class Columns:
 
 
 def _span(cell: LexborNode) -> int:
-    span = cell.attrs.get("colspan")
+    span = cell.attributes.get("colspan")
     return min(int(span), 50) if span and span.isdecimal() and len(span) < 4 else 1
 
 

@@ -82,7 +82,10 @@ _AGES = regex(
     rf"{{1,3}}|방금 ?|조금 ?|하루 ?|이틀 ?|한 ?(?:시간|달) ?)[전前](?! ?[^\W\d])|방금(?! ?\w)|たった今|刚刚"
 )
 _SHORT_AGE = regex(_SPAN)
-_HAS_FIGURE = regex(r"\d|ago|now|no |vor |keine|[전금今刚]|il y a|hace|eben")
+_MAY_BE_AGED = regex(
+    r"ago|fa\b|geleden|atrás|назад|trước|lalu|vor\s|il y a|hace|há|now|eben|instant|ที่|[전前今刚]|방금"
+)
+_MAY_COUNT = regex(r"\d|no|keine")
 
 
 @dataclass(slots=True, eq=False)
@@ -249,10 +252,9 @@ def _erase(steady: Steady, columns: labels.Columns) -> None:
     """Labelled counters and ages, which may run across pieces."""
     texts = steady.texts
     line = _EDGE.join(text if len(text) <= MAX_PHRASE else "…" for text in texts).replace("İ", "I").lower()
-    if not _HAS_FIGURE.search(line):
-        return
-    for pattern, mark, reason in ((_AGES, AGE, RELATIVE), (_LABELLED, "", COUNTER)):
-        for found in reversed(list(pattern.finditer(line))):
+    kinds = (_MAY_BE_AGED, _AGES, AGE, RELATIVE), (_MAY_COUNT, _LABELLED, "", COUNTER)
+    for quick, pattern, mark, reason in kinds:
+        for found in reversed(list(pattern.finditer(line)) if quick.search(line) else []):
             start, end = found.span()
             n = line.count(_EDGE, 0, start)
             if found.lastgroup and DEADLINE.search(context(steady, n, columns) + texts[n]):
