@@ -184,6 +184,10 @@ def test_find_combines_terms_within_a_range_of_keys(store):
     assert [find(term) for term in ("x", "c", "c++", "site:1", "site")] == ["ba", "d", "a", "d", ""]
     assert find(AllOf(("x", "가나"))) == "b"
     assert find(AllOf(("가나", AnyOf(("x", "c#"))))) == "cb"
+    assert find(AllOf(("x", "가나", "c#"))) == ""
+    store.index([Entry("e", 20, "1", terms="x 가나 c#"), Entry("f", 21, "1", terms="x 가나 c# c")])
+    assert find(AllOf(("x", AllOf(("가나", "c#")))), stop=99) == "fe"
+    assert find(AllOf(("x", "가나", "c#", AnyOf(("c", "c++")))), stop=99) == "f"
     either = AnyOf(("x", "가나"))
     assert (find(either), find(either, 1, 2), find(either, limit=2)) == ("cba", "b", "cb")
 
