@@ -131,7 +131,8 @@ def _encoding(text: str) -> str | None:
 
 def _every(text: str) -> str | None:
     try:
-        return None if seconds(text) >= MIN_EVERY else f"must be at least {MIN_EVERY:g}s"
+        fits = MIN_EVERY <= seconds(text) <= seconds("1y")
+        return None if fits else f"must be at least {MIN_EVERY:g}s, and at most 1y"
     except DurationError as error:
         return str(error)
 
