@@ -348,3 +348,9 @@ def test_another_hosts_retry_after_does_not_close_the_board(project, servers):
     project.watch(board.url)
     board.add()
     assert told(project.crawl()) == [("new", "3")]
+
+
+def test_another_request_body_brings_only_baselines(project, server):
+    board = Board(server, 20)
+    project.watch(board.url, depth=0, body="page=2")
+    assert {record["kind"] for record in project.watch(board.url, depth=0, body="page=1")} == {"baseline"}

@@ -9,9 +9,10 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
+from webwatch.config.load import location
 from webwatch.crawl.session import Session
 
-NO_SITES = "No sites are configured yet. Add one with: webwatch add URL"
+NO_SITES = "There are no sites in {}. Add one with: webwatch add URL"
 MAX_TROUBLES = 20
 
 logger = logging.getLogger(__name__)
@@ -48,7 +49,7 @@ class Account:
             self.ticker.stop()
             print("\r\033[K", end="", file=sys.stderr)
         error = session.run.error if session else spider.error
-        lines = [*account(session)] if session else [] if error else [NO_SITES]
+        lines = [*account(session)] if session else [] if error else [NO_SITES.format(location())]
         if error:
             lines += f"Error: {error}".splitlines()
             self.crawler.stats.set_value("finish_reason_error", True)
@@ -73,7 +74,7 @@ def account(session: Session) -> Iterator[str]:
     if kinds["baseline"]:
         found.append(f"{kinds['baseline']:,} stored as the baseline")
     found = (found or ["nothing changed"]) + [f"{run.failed:,} failed"] * bool(run.failed)
-    work = f"{_many(run.checked, 'page')} on {_many(session.ended, 'site')}"
+    work = f"{_many(run.checked, 'page')} on {_many(session.ended + len(session.open), 'site')}"
     yield f"Checked {work} in {run.finished - run.started:.1f} s: {', '.join(found)}."
     if run.changes:
         yield "Read them with: webwatch changes"

@@ -4,6 +4,7 @@ from http import HTTPStatus
 from typing import Self
 
 from scrapy import exceptions
+from twisted.internet.error import ConnectError, ConnectingCancelledError
 
 from webwatch.config.schema import Site
 from webwatch.model.base import WebwatchError
@@ -76,6 +77,8 @@ def _cause(error: BaseException, site: Site) -> str:
             return "it redirects in a loop"
         case exceptions.DownloadCancelledError() | exceptions.IgnoreRequest():
             return f"it is larger than the limit of {DOWNLOAD_MAXSIZE >> 20} MB"
+        case ConnectError() | ConnectingCancelledError() | OSError():
+            return "the host cannot be reached; check the address and this machine's network"
         case exceptions.DownloadFailedError():
             return "the server closed the connection without a whole answer"
     return f"it could not be fetched ({type(error).__name__})"

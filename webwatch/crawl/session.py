@@ -142,6 +142,7 @@ class Session:
         await self.courier
         await self.ledger.drain()
         run = self.run
+        run.checked += sum(visit.checked for visit in self.open)
         if not run.error and reason != "finished":
             run.error = "the crawl was interrupted; the next one finishes it"
         elif not run.error and run.sites and self.dead == run.sites:

@@ -32,8 +32,8 @@ def load(store: Store, visits: dict[str, Visit], due: float | None) -> None:
         if old := stored.get(start.id):  # under another spelling, or as a page that was linked to
             own = replace(old, role="start", link=start.link, url=start.url, root=start.id, depth=0)
             if (
-                page.link and start.link and page.link.body != start.link.body
-            ):  # another question: a first visit
+                old.link and old.link.body != visits[start.site].site.body
+            ):  # another question, so a first visit
                 own = replace(own, body="", board=None, rules="")
             visits[start.site].starts[start.id] = own
 

@@ -1,27 +1,16 @@
 """Commits each change, and passes on the record that feeds export."""
 
-from typing import Any, Self
-
-from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from webwatch.crawl.session import Session
 from webwatch.items import Checked
+from webwatch.pipelines.base import Pipeline
 
 
-class StorePipeline:
-    def __init__(self, crawler: Crawler) -> None:
-        self.crawler: Any = crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
+class StorePipeline(Pipeline):
     async def process_item(self, item: object) -> object:
         if not isinstance(item, Checked):
             return item
-        session: Session = self.crawler.spider.session
-        visit, change = item.visit, item.state.pending
+        session, visit, change = self.session, item.visit, item.state.pending
         try:
             stored = await session.save(item)
             if change is None or change.id not in stored:
