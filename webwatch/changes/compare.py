@@ -39,6 +39,7 @@ def compare(
 
     With `as_post`, only the article counts. `partial` says that the reply may have been cut off.
     """
+    old.was_parsed = True  # or it would not have become the baseline
     placeholder.require_selection(new)
     log = Log()
     judge = Judge(Places(old, around=not as_post), Places(new, around=not as_post), log)

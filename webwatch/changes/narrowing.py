@@ -32,11 +32,10 @@ def unchanged(old: Page, new: Page, settled: Callable[[LexborNode, LexborNode], 
         before, after, depth = pending.pop()
         before = [node for node in before if node.tag not in UNSEEN and node.mem_id not in skip]
         after = [node for node in after if node.tag not in UNSEEN and node.mem_id not in skip]
-        if len(before) > 1 or len(after) > 1 or not depth:
-            blocks = (
-                [n for n in side if n.tag in BREAKS and n.mem_id not in relinked] for side in (before, after)
-            )
-            for was, now in _matches(next(blocks), next(blocks), _content):
+        olds, news = ([node for node in side if node.tag in BREAKS] for side in (before, after))
+        if len(olds) > 1 or len(news) > 1 or not depth:  # a lone block is most likely the one that differs
+            olds, news = ([node for node in side if node.mem_id not in relinked] for side in (olds, news))
+            for was, now in _matches(olds, news, _content):
                 skip.update((was.mem_id, now.mem_id))
             before, after = ([node for node in side if node.mem_id not in skip] for side in (before, after))
         for was, now in _matches(before, after, _place):

@@ -26,6 +26,9 @@ class Markup:
     `now` is when it was fetched, for dates such as "3분 전" and "11.12".
     """
 
+    was_parsed = False
+    """These bytes were parsed once before, so they are known to be within the limits."""
+
     def __init__(self, source: Source, site: Site, now: datetime) -> None:
         self.source, self.site, self.now = source, site, now
 
@@ -42,13 +45,8 @@ class Markup:
     @lazy
     def dom(self) -> LexborHTMLParser:
         markup = self.utf8()
-        tags = markup.count(b"<")
-        if reopens_more(markup, tags, MAX_REOPENED):
-            raise Unreadable(
-                f"its unclosed tags would be copied more than the limit of {MAX_REOPENED:,} times"
-            )
-        if tags > MAX_NESTING and nests_deeper(markup, MAX_NESTING):
-            raise Unreadable(f"its elements nest deeper than the limit of {MAX_NESTING:,}")
+        if not self.was_parsed:
+            _require_limits(markup)
         return LexborHTMLParser(markup)
 
     @lazy
@@ -58,3 +56,11 @@ class Markup:
 
     def resolve(self, href: str) -> str | None:
         return urls.resolve(self.base, href, self.source.encoding)
+
+
+def _require_limits(markup: bytes) -> None:
+    tags = markup.count(b"<")
+    if reopens_more(markup, tags, MAX_REOPENED):
+        raise Unreadable(f"its unclosed tags would be copied more than the limit of {MAX_REOPENED:,} times")
+    if tags > MAX_NESTING and nests_deeper(markup, MAX_NESTING):
+        raise Unreadable(f"its elements nest deeper than the limit of {MAX_NESTING:,}")

@@ -18,7 +18,7 @@ _ITEMS = {
     "td": ("table",), "th": ("table",), "tr": ("table",), "li": ("ul", "ol"), "dt": ("dl",), "dd": ("dl",),
 }  # fmt: skip
 _FORMATS = ("b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
-_FORMAT = re.compile(rf"<(?:{'|'.join(_FORMATS)})[\s/][^<>]*".encode(), re.IGNORECASE)
+_FORMAT = re.compile(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(_FORMATS)})[\s/][^<>]*".encode())
 
 
 def nests_deeper(html: bytes, limit: int) -> bool:
