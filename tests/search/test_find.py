@@ -122,6 +122,7 @@ def test_a_hit_names_the_attachment_that_matched(store):
     assert hit.marked_title.spans() == [("사업", True), (" 공고", False)]
     wanted = {"attachment": {"name": "공고문.pdf", "url": "u2"}, "text": "붙임 참조", "summary": ["요약"]}
     assert hit.exported().items() >= (wanted | {"kind": "post", "site": "grants"}).items()
+    assert search(store, "대상").hits[0].snippet.spans()[:2] == [("지원 ", False), ("대상", True)]
     assert search(store, "서식").hits[0].attachment == files[0]
     assert search(store, "공고").hits[0].attachment is None
     assert found(store, '"공고 붙임"') == found(store, "사업 -반도체") == []

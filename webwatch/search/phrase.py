@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 from webwatch.search.marks import START, WHOLE
@@ -31,12 +32,15 @@ class Phrase:
         folded = Passage(text).folded
         self._units = list(_UNIT.finditer(folded))
         self._words = {n: word_term(unit[0]) for n, unit in enumerate(self._units, 1) if unit["word"]}
-        gaps = ["", *(_gap(left, right) for left, right in pairwise(self._units))]
-        self._pattern = re.compile("".join(map("{}({})".format, gaps, map(_unit, self._units))))
         terms = list(dict.fromkeys([*self._words.values(), *pairs(folded).split()]))
         step = len(terms) // (TERMS_LOOKED_UP + 1) + 1
         self.terms = terms[::step] or [unit[0] for unit in self._units]
         """Every text that holds the phrase has all of these. None, if it has no letter or digit."""
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        gaps = ["", *(_gap(left, right) for left, right in pairwise(self._units))]
+        return re.compile("".join(map("{}({})".format, gaps, map(_unit, self._units))))
 
     def spans(self, passage: Passage) -> Iterator[Span]:
         position = 0

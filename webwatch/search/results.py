@@ -72,7 +72,7 @@ def hit(record: Change | SocialPost, document: Document, phrases: Sequence[Phras
         "id": record.id,
         "url": record.url,
         "time": timestamp(document.time or 0),
-        "snippet": snippet(passage, phrases),
+        "snippet": snippet(passage, phrases, named=place >= FIRST_ATTACHMENT),
         "marked_title": snippet(next(document.passages()), phrases, TITLE_WIDTH),
     }
     if isinstance(record, SocialPost):

@@ -41,8 +41,13 @@ def best_passage(document: Document, phrases: Sequence[Phrase]) -> tuple[int, Pa
     return best
 
 
-def snippet(passage: Passage, phrases: Sequence[Phrase], width: int = WIDTH) -> Snippet:
-    """About `width` characters, from where the most phrases lie together."""
+def snippet(
+    passage: Passage, phrases: Sequence[Phrase], width: int = WIDTH, *, named: bool = False
+) -> Snippet:
+    """About `width` characters, from where the most phrases lie together.
+
+    The first line of a `named` passage is shown beside the snippet, so it is left out if the rest matches.
+    """
     if not (text := passage.text):
         return Snippet("", [])
     found = sorted(
@@ -50,6 +55,8 @@ def snippet(passage: Passage, phrases: Sequence[Phrase], width: int = WIDTH) -> 
         for n, phrase in enumerate(phrases)
         for span in islice(phrase.spans(passage), SPANS_WEIGHED)
     )
+    if named and (name := text.find("\n") + 1) and found and found[-1][0] >= name:
+        text, found = text[name:], [(at - name, end - name, n) for at, end, n in found if at >= name]
 
     def phrases_from(start: int) -> int:
         return len({n for at, _, n in found if start <= at < start + width - LEAD})
