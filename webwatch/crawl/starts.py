@@ -33,7 +33,7 @@ def load(store: Store, visits: dict[str, Visit], due: float | None) -> None:
             own = replace(old, role="start", link=start.link, url=start.url, root=start.id, depth=0)
             if (
                 old.link and old.link.body != visits[start.site].site.body
-            ):  # another question, so a first visit
+            ):  # a first visit again
                 own = replace(own, body="", board=None, rules="")
             visits[start.site].starts[start.id] = own
 
