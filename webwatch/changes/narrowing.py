@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from webwatch.pages import scope
 from webwatch.pages.elements import UNSEEN, around
 from webwatch.pages.page import Page
-from webwatch.pages.tree.reader import BREAKS, is_record, target_of
+from webwatch.pages.tree.reader import BREAKS, is_record
 
 MAX_DEPTH = 60
 """Each level reads the text below it again, so deeper subtrees are read whole, once."""
@@ -68,24 +68,10 @@ def _place(node: LexborNode) -> tuple[str | None, str]:
 
 def _relinked(old: Page, new: Page) -> set[int]:
     """The elements around what differs though their text does not: links, images, empty cells, strikes."""
-    (before, old_nodes), (after, new_nodes) = _references(old), _references(new)
+    (before, old_nodes), (after, new_nodes) = old.marks, new.marks
     if len(before) == len(after):
         differs = list(map(ne, before, after))
         return around([*compress(old_nodes, differs), *compress(new_nodes, differs)])
     was, now = (list(pairwise([None, *keys])) for keys in (before, after))  # so that one that moved differs
     uneven = {key for key, _ in Counter(was).items() ^ Counter(now).items()}
     return around(compress(old_nodes + new_nodes, map(uneven.__contains__, was + now)))
-
-
-def _references(page: Page) -> tuple[list[Hashable], list[LexborNode]]:
-    body = page.dom.body or page.dom
-    links, media = page.dom.tags("a"), body.css("img, area, [src]:not(script), [data-src], [data]")
-    marks = body.css("td:empty, s, del, strike, [style*=line-through]")
-    keys: list[Hashable] = [target_of(link) for link in links]
-    keys += [tuple(node.attributes.values()) for node in media]
-    keys += [node.text() or (_cell_text(node.prev), _cell_text(node.next)) for node in marks]
-    return keys, links + media + marks
-
-
-def _cell_text(cell: LexborNode | None) -> str | None:
-    return cell.text(deep=False) if cell else None

@@ -14,6 +14,8 @@ _FRONT_DOOR = regex(
 
 def is_stray(asked: str, page: Page, old: Page | None, *, referer: str, is_board: bool) -> bool:
     """A page that has only moved is none, and neither is a start page that always redirected."""
+    if page.source.url == asked:
+        return False
     landed = board_key(page.source.url)
     if landed == board_key(old.source.url if old else asked) or landed == board_key(asked):
         return False

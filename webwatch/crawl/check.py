@@ -1,4 +1,4 @@
-"""One check of a page or post, the cheapest answer first: 304, the same bytes, only noise, then the rest."""
+"""One check of a page or post, the cheapest answer first: 304, the same bytes, then an examination."""
 
 from collections.abc import AsyncIterator
 from time import time

@@ -125,6 +125,7 @@ def header_time(value: str) -> float | None:
 
 def validators(response: Response) -> dict[str, Any]:
     """A date in the future would hide every change until then, and one from this second the next change."""
-    etag, modified = header(response, "ETag"), header(response, "Last-Modified")
-    usable = modified and not etag and (header_time(modified) or time()) < time() - 1
+    etag = header(response, "ETag")
+    modified = "" if etag else header(response, "Last-Modified")
+    usable = modified and (header_time(modified) or time()) < time() - 1
     return {"etag": etag if etag.isascii() else "", "modified": modified if usable else ""}

@@ -7,6 +7,7 @@ from scrapy.http import Response
 
 from webwatch.changes import decide
 from webwatch.changes.compare import Comparison, compare
+from webwatch.changes.due import needs_body
 from webwatch.changes.existence import holds_information, mentions_keywords
 from webwatch.changes.placeholder import SHELL, vet
 from webwatch.changes.strays import is_stray
@@ -43,8 +44,9 @@ class Examination:
         With no response, the page itself is as it was.
         """
         onward: list[PageState] = []
-        if response:
-            self.new = await self._read(response)
+        page = response and await self._read(response)
+        if response and page and not self._has_same_content(page):
+            self.new, self.state.content = page, page.content
             await self._compare(self.new, partial="partial" in response.flags)
             if not (self.comparison and self.comparison.held):
                 onward = await self._discover(self.new)
@@ -60,6 +62,12 @@ class Examination:
         page, self.state.framed = await read(client, self.desk, source, hint=self.hint, frames=frames)
         self.state.rendered = client.site.render
         return page
+
+    def _has_same_content(self, page: Page) -> bool:
+        """Then the baseline need not be read. Selectors see attributes, so their sites are compared."""
+        site, before = self.visit.site, self.turn.state
+        selective = site.select or site.ignore or site.fields
+        return not (selective or self.turn.survey or needs_body(before)) and page.content == before.content
 
     async def _compare(self, new: Page, *, partial: bool) -> None:
         before, state = self.turn.state, self.state

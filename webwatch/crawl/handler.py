@@ -8,11 +8,15 @@ from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from twisted.internet import tcp
 from w3lib.url import safe_url_string
 
 from webwatch.crawl.client import Client
 from webwatch.crawl.failures import FetchError
 from webwatch.crawl.tls import TlsPolicy
+
+READ_SIZE = 256 * 1024
+"""Most pages then arrive in one read, not in three of Twisted's."""
 
 
 class SiteHandler:
@@ -23,6 +27,7 @@ class SiteHandler:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self.handlers: dict[str, HTTP11DownloadHandler] = {}
+        tcp.Client.bufferSize = READ_SIZE
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

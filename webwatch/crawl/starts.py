@@ -31,9 +31,7 @@ def load(store: Store, visits: dict[str, Visit], due: float | None) -> None:
     for start in added:
         if old := stored.get(start.id):  # under another spelling, or as a page that was linked to
             own = replace(old, role="start", link=start.link, url=start.url, root=start.id, depth=0)
-            if (
-                old.link and old.link.body != visits[start.site].site.body
-            ):  # a first visit again
+            if old.link and old.link.body != visits[start.site].site.body:  # a first visit again
                 own = replace(own, body="", board=None, rules="")
             visits[start.site].starts[start.id] = own
 

@@ -18,7 +18,7 @@ class Robots:
     """Scrapy's own middleware crawls everything when the file cannot be had, and has one policy for all."""
 
     def __init__(self) -> None:
-        self.rules: dict[tuple[str, ...], asyncio.Future[Protego | str]] = {}
+        self.rules: dict[tuple[str, ...], asyncio.Future[Protego | str | None]] = {}
 
     async def process_request(self, request: Request) -> None:
         client: Client = request.meta["client"]
@@ -31,6 +31,8 @@ class Robots:
         if route not in self.rules:
             self.rules[route] = asyncio.ensure_future(_read(client, origin))
         rules = await asyncio.shield(self.rules[route])
+        if rules is None:
+            return
         if isinstance(rules, str):
             raise Refused(rules)
         if not rules.can_fetch(request.url, BOT_NAME):
@@ -38,14 +40,15 @@ class Robots:
         request.meta["crawl_delay"] = rules.crawl_delay(BOT_NAME) or 0
 
 
-async def _read(client: Client, origin: str) -> Protego | str:
-    """The rules or, when they cannot be known and so nothing may be fetched, the reason."""
+async def _read(client: Client, origin: str) -> Protego | str | None:
+    """The rules, or None if there are none, or the reason why they cannot be known."""
     request = client.request(Link(f"{origin}/robots.txt"), dont_obey_robotstxt=True, download_slot=origin)
     try:
         response = await client.fetch(request)
     except FetchError as error:
-        return Protego.parse("") if "loop" in str(error) else f"{error} (at robots.txt)"
+        return None if "loop" in str(error) else f"{error} (at robots.txt)"
     if response.status >= 500 or response.status == 429:
         return f"robots.txt cannot be read, so nothing is fetched: {FetchError.of_status(response.status)}"
-    body = response.body[:MAX_SIZE] if 200 <= response.status < 300 else b""
-    return Protego.parse(body.decode("utf-8-sig", "replace"))
+    if not 200 <= response.status < 300:
+        return None
+    return Protego.parse(response.body[:MAX_SIZE].decode("utf-8-sig", "replace"))

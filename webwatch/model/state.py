@@ -62,6 +62,8 @@ class PageState(Record, kw_only=True):
     """The id of the baseline's `Body`."""
     received: str = ""
     """The digest of the last bytes that were compared."""
+    content: str = ""
+    """The digest of their text, links and images."""
     etag: str = ""
     modified: str = ""
     trusted: int = 0

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from webwatch.pages.articles.article import Article
     from webwatch.pages.articles.read import Reader
     from webwatch.pages.sources.rewritten import Rewritten
+    from webwatch.pages.tree.glance import Marks
 
 Kind = Literal["list", "post", "page"]
 _PLAINLY_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE)
@@ -48,6 +49,19 @@ class Page(Markup):
 
     def utf8(self) -> bytes:
         return self.html.encode(errors="replace") if self.rewritten else super().utf8()
+
+    @lazy
+    def marks(self) -> "Marks":
+        from webwatch.pages.tree.glance import marks
+
+        return marks(self.dom)
+
+    @lazy
+    def content(self) -> str:
+        """A digest of its text, links and images."""
+        from webwatch.pages.tree.glance import content_digest
+
+        return content_digest(self.dom, self.marks)
 
     @lazy
     def listing(self) -> Listing:
