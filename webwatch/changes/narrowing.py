@@ -59,7 +59,7 @@ def _matches(
 
 
 def _content(node: LexborNode) -> Hashable:
-    return node.text(separator="\0"), node.tag, node.attrs.get("class")
+    return node.text(separator="\0", skip_empty=True), node.tag, node.attrs.get("class")
 
 
 def _place(node: LexborNode) -> tuple[str | None, str]:

@@ -34,5 +34,5 @@ def _cell_text(cell: LexborNode | None) -> str | None:
 def content_digest(dom: LexborHTMLParser, found: Marks) -> str:
     """Equal for versions that differ only in scripts, styles, comments and attributes."""
     code = {node.text() for node in dom.tags("script") + dom.tags("style")}
-    texts = (dom.body or dom).text(separator="\0").split("\0")
+    texts = (dom.body or dom).text(separator="\0", skip_empty=True).split("\0")
     return digest(msgpack.encode([[text for text in texts if text not in code], found.keys]))
