@@ -1,1 +1,1 @@
-"""Plain data: what is read from pages, and what is stored. Every stored record is declared in this package."""
+"""Plain data: what is read from pages, and what is stored. Every stored record is declared here."""
