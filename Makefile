@@ -20,7 +20,7 @@ run: .venv/.installed
 	if [ -n "$$sites" ]; then $(BIN)/webwatch crawl; else $(BIN)/webwatch demo; fi
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
