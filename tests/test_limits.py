@@ -76,9 +76,9 @@ def test_a_document_that_exhausts_its_memory_is_refused_and_the_next_is_read():
             archive.writestr("word/document.xml", f"<document><p><t>{text}</t></p></document>")
         return file.getvalue()
 
-    assert "공고" in workers.parse_apart(docx("공고"))
-    worker = workers._idle.get()
+    worker = workers._Worker()  # a used one may hold freed memory enough for the document
     try:
+        assert "공고" in worker.ask(docx("공고"), 10)[1]
         assert resource.prlimit(worker.process.pid, resource.RLIMIT_AS)[1] == workers.MAX_MEMORY
         held = int(Path(f"/proc/{worker.process.pid}/statm").read_text().split()[0]) * resource.getpagesize()
         # Lowered to just above what it holds, so that the test needs no gigabyte.

@@ -27,6 +27,8 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
 
     The path goes out in UTF-8 and the query in the page's encoding, unless that is UTF-16 or UTF-32.
     """
+    if len(href) > MAX_LENGTH:  # such as an inline image, which would take a hundred times its size to quote
+        return None
     if encoding.lower().startswith("utf"):
         encoding = "utf-8"
     path, mark, query = href.strip().partition("?")
