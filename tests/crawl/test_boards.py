@@ -28,6 +28,9 @@ def test_a_new_post_comes_with_its_body_and_attachment_and_nothing_else(any_proj
     assert record["published"] == "2020-01-17" and "3월 2일까지" in record["text"]
     assert [file["name"] for file in record["attachments"]] == ["공고문.txt"]
     assert [found["url"] for found in any_project.records("search", "--json", "초전도체")] == [record["url"]]
+    assert [found["url"] for found in any_project.records("search", "--json", "제14호")] == [
+        board.address(14)
+    ]
     assert any_project.crawl() == []
 
 

@@ -170,10 +170,16 @@ def _with_content(change: Change, state: PageState, page: "Page") -> Change:
         change,
         title=_title(page.title, state.row)[:MAX_TITLE] or state.url,
         published=_published(article.published, state.row) if state.row or page.kind == "post" else None,
-        text=article.text[:MAX_TEXT],
+        text=(_without_rows(page) if state.board else article.text)[:MAX_TEXT],
         attachments=state.attachments,
         body=state.body,
     )
+
+
+def _without_rows(page: "Page") -> str:
+    """A list's posts have records of their own, which a search for a title should find."""
+    heads = {row.title[:12] for row in page.listing.rows} if page.kind == "list" else ()
+    return "\n".join(line for line in page.article.text.splitlines() if line[:12] not in heads)
 
 
 def _title(own: str, row: Row | None) -> str:
