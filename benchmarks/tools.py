@@ -64,11 +64,12 @@ class Tool:
         cost.cpu += usage.ru_utime + usage.ru_stime
         cost.wall, cost.memory = time.monotonic() - started, usage.ru_maxrss / 1024
 
-    def run(self, *command: object, **environment: str) -> tuple[Cost, str]:
+    def run(self, *command: object, **environment: str) -> tuple[Cost, Iterator[str]]:
+        """The output is streamed, since a child's peak memory starts from that of this process."""
         with self.running(cost := Cost(), *command, **environment) as process:
             pass
         assert process.returncode == 0, command
-        return cost, (self.folder.parent / "output").read_text(errors="replace")
+        return cost, (self.folder.parent / "output").open(errors="replace")
 
 
 class Scrapy(Tool):
@@ -85,7 +86,7 @@ class Webwatch(Tool):
         cost, output = self.run(
             PROGRAMS / "webwatch", "crawl", *["-o", "-:jsonl"] * (not first), **environment
         )
-        records = map(json.loads, output.split("\n")[:-1])
+        records = map(json.loads, output)
         return cost, {int(record["site"][5:]) for record in records if record["kind"] != "baseline"}
 
 
@@ -112,7 +113,7 @@ class Urlwatch(Tool):
         (self.folder / "jobs.yaml").write_text("\n---\n".join(jobs))
         files = ["--urls", "jobs.yaml", "--config", "config.yaml", "--cache", "cache.db"]
         cost, output = self.run(self.peers / "urlwatch", *files)
-        return cost, set(map(int, re.findall(r"CHANGED: http://[^/]+/(\d+)/", output)))
+        return cost, {int(n) for line in output for n in re.findall(r"CHANGED: http://[^/]+/(\d+)/", line)}
 
 
 class Changedetection(Tool):
