@@ -13,6 +13,8 @@ from typing import Self
 SCENARIOS = ["first visit", "304", "same bytes", "noise", "noise, 5% changed"]
 PAGES_A_HOST = 100
 PORT = 8400
+KEEP_ALIVE = 20
+"""Seconds. A client that never closes its connections would use up the server's files."""
 
 
 class Copies:
@@ -67,9 +69,10 @@ class Copies:
     async def _answer(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
             while True:
-                writer.write(self._reply(await reader.readuntil(b"\r\n\r\n")))
+                async with asyncio.timeout(KEEP_ALIVE):
+                    writer.write(self._reply(await reader.readuntil(b"\r\n\r\n")))
                 await writer.drain()
-        except (asyncio.IncompleteReadError, ConnectionError):
+        except (asyncio.IncompleteReadError, ConnectionError, TimeoutError):
             writer.close()
 
     def _reply(self, request: bytes) -> bytes:
