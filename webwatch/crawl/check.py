@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from scrapy.http import Response
 
 from webwatch.changes import decide, due
-from webwatch.crawl.client import validators
+from webwatch.crawl.client import require_success, validators
 from webwatch.crawl.failures import FetchError
 from webwatch.crawl.follow import Output, backlog, follow, row_record
 from webwatch.crawl.frontier import Turn
@@ -63,8 +63,7 @@ def _answered(turn: Turn, response: Response) -> tuple[PageState, bool]:
     before, now = turn.state, time()
     if response.status == 304 and turn.conditional:
         return replace(before, checked=now, trusted=before.trusted + 1), True
-    if not 200 <= response.status < 300:
-        raise FetchError.of_status(response.status)
+    require_success(response)
     received = digest(response.body)
     state = replace(
         before, checked=now, fetched=now, error="", trusted=0, received=received, **validators(response)

@@ -49,14 +49,16 @@ class Client:
         written = " ".join([*self.site.url, self.site.post_url, self.site.body or ""])
         return set() if self.site.from_web else secrets.names(written)
 
+    @cached_property
+    def _concealed(self) -> list[str]:
+        written = " ".join([*self.site.headers.values(), *self.site.cookies.values()])
+        return sorted(self.secrets | secrets.names(written))
+
     def conceal(self, data: bytes) -> bytes:
         """Servers repeat a key or a session in their links and redirects."""
-        site = self.site
-        written = " ".join([*site.headers.values(), *site.cookies.values()])
-        variables = sorted(self.secrets | secrets.names(written))
-        return (
-            secrets.conceal_names(data.decode("latin-1"), variables).encode("latin-1") if variables else data
-        )
+        if not self._concealed:
+            return data
+        return secrets.conceal_names(data.decode("latin-1"), self._concealed).encode("latin-1")
 
     def expand(self, written: str) -> str:
         return written if self.site.from_web else secrets.expand(written)
@@ -97,14 +99,18 @@ class Client:
 
     def source(self, response: Response) -> Source:
         """The body of a successful response."""
-        if not 200 <= response.status < 300:
-            raise FetchError.of_status(response.status)
         from webwatch.pages.documents import is_document
 
+        require_success(response)
         own = response.encoding if isinstance(response, TextResponse) else "utf-8"
         type = header(response, "Content-Type").partition(";")[0].strip().lower()
         body = response.body if is_document(response.body) else self.conceal(response.body)
         return Source(urls.without_session(response.url), body, type, encoding(self.site) or own)
+
+
+def require_success(response: Response) -> None:
+    if not 200 <= response.status < 300:
+        raise FetchError.of_status(response.status)
 
 
 def encoding(site: Site) -> str:

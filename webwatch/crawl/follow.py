@@ -31,7 +31,7 @@ def follow(visit: Visit, state: PageState, mode: Mode) -> Iterator[Output]:
         if state.due <= time() and not state.pending and visit.claim(state):
             yield Checked(visit, replace(row_record(visit, state), due=due.NEVER))
     elif state.role == "start" or _visited_in(mode, state):
-        yield _application(visit, state, mode)
+        yield _bare_request(visit, state, mode)
 
 
 def row_record(visit: Visit, state: PageState) -> PageState:
@@ -50,8 +50,8 @@ def _visited_in(mode: Mode, state: PageState) -> bool:
     return mode != "refresh" or bool(state.body)
 
 
-def _application(visit: Visit, state: PageState, mode: Mode) -> Request:
-    """A bare request, for the URL middleware to judge. The one that is sent is made when its turn comes."""
+def _bare_request(visit: Visit, state: PageState, mode: Mode) -> Request:
+    """For the URL middleware to judge. The one that is sent is made when its turn comes."""
     assert state.link
     now = time()
     survey = mode == "full" or due.needs_survey(state, visit.rules, now)

@@ -75,13 +75,18 @@ def _onward(visit: Visit, state: PageState, page: Page) -> list[str]:
     others = {urls.key(row.link.url) for row in page.listing.rows if row.link} if state.board else set()
     if state.role == "post" or page.kind == "post":
         others |= {urls.key(file.url) for file in page.article.attachments}
-    boards = {board_key(page.source.url)} if state.board else set()
-    if state.role == "post":
-        boards = {board_key(state.referer)}
+    is_post = state.role == "post"
+    own_list = board_key(state.referer if is_post else page.source.url) if is_post or state.board else None
+    own_shape = _shape(state.url) if is_post else None
     onward = []
     for url in dict.fromkeys(anchor.url for anchor in page.anchors):
-        neighbour = state.role == "post" and _shape(url) == _shape(state.url)
-        if neighbour or urls.key(url) in others or not visit.scope.has_page(url) or board_key(url) in boards:
+        neighbour = is_post and _shape(url) == own_shape
+        if (
+            neighbour
+            or urls.key(url) in others
+            or not visit.scope.has_page(url)
+            or board_key(url) == own_list
+        ):
             continue
         if _repeats(url):
             visit.notes[f"did not follow {url}: its path repeats itself"] = None
