@@ -234,6 +234,40 @@ def test_a_channel_from_the_web_is_not_redirected_to_a_private_address(servers, 
     assert public.received and not private.received
 
 
+@pytest.fixture
+def proxy(servers, monkeypatch):
+    """The machine's proxy, which is private, and answers for every host itself. Only `public` is public."""
+    proxy = servers()
+    proxy.public = servers()
+    monkeypatch.setattr("webwatch.alerts.guard.is_private", lambda ip: ip != proxy.public.address)
+    for name in ("http_proxy", "https_proxy"):
+        monkeypatch.setenv(name, proxy.origin)
+    monkeypatch.setenv("no_proxy", proxy.address)
+    return proxy
+
+
+def test_a_channel_from_the_web_goes_through_the_machines_private_proxy(proxy):
+    proxy.serve("/hook", "ok")
+    try_channel(rules(), proxy.public.origin.replace("http", "json") + "/hook", from_web=True)
+    assert proxy.targets == [proxy.public.origin + "/hook"]
+    with pytest.raises(ChannelError, match="did not arrive"):  # It is asked for a tunnel, and has none.
+        try_channel(rules(), proxy.public.origin.replace("http", "jsons"), from_web=True)
+
+
+def test_a_channel_from_the_web_reaches_nothing_private_through_the_proxy(proxy, servers):
+    private = servers()
+    proxy.serve("/moved", Reply(status=307, headers={"Location": private.origin}))
+    for address in (
+        private.origin.replace("http", "json"),
+        private.origin.replace("http", "jsons"),
+        proxy.origin.replace("http", "json"),
+        proxy.public.origin.replace("http", "json") + "/moved",
+    ):
+        with pytest.raises(ChannelError, match="private address"):
+            try_channel(rules(), address, from_web=True)
+    assert proxy.targets == [proxy.public.origin + "/moved"] and not private.received
+
+
 @pytest.mark.parametrize(
     "address",
     [

@@ -1,6 +1,7 @@
 """The commands that edit the configuration and read the store, run in this process."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -201,3 +202,16 @@ def test_quick_commands_load_no_heavy_library(project, filled, word):
         [sys.executable, "-c", code], cwd=project.path, env=project.env, text=True
     )
     assert not {"scrapy", "pymongo", "konlpy", "numpy", "tomlkit", "selectolax"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("search 공고", "changes", "changes --csv", "status", "status --runs", "trends", "concepts"),
+        *(f"analyse {os.devnull}", "alerts waiting", "export", "prune 1d", "reindex"),
+    ],
+)
+def test_a_command_that_adds_nothing_leaves_nothing_in_the_wrong_folder(webwatch, project, line):
+    (project.path / "webwatch.toml").unlink()
+    webwatch(*line.split())
+    assert not list(project.path.iterdir())

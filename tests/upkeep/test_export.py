@@ -13,6 +13,7 @@ from webwatch.model.base import Body
 from webwatch.model.changes import Change
 from webwatch.model.social import SocialPost
 from webwatch.model.state import PageState, SiteState
+from webwatch.model.upkeep import Turn
 from webwatch.search.find import search
 from webwatch.search.index import forget_posts, index_posts
 from webwatch.store import bodies
@@ -45,7 +46,7 @@ def source(tmp_path):
 
 
 def contents(store):
-    return {table: list(store.scan(kind)) for table, kind in tables.kinds().items()}
+    return {table: list(store.scan(kind)) for table, kind in tables.kinds().items() if kind is not Turn}
 
 
 def exported(store):

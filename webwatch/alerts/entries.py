@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from webwatch.model.alerts import SERVICE, Event
 from webwatch.model.changes import Change, Edit
+from webwatch.wording import plain
 
 TITLE_LENGTH = 200
 LINE_LENGTH = 200
@@ -15,7 +16,6 @@ MAX_ATTACHMENTS = 5
 _CONTEXT = 40
 
 _HANGUL = re.compile("[가-힣]")
-_UNSEEN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 _LABELS = {"new": "New", "updated": "Edited", "removed": "Removed", "file": "Attachment", "more": "{} more"}
 _KOREAN_LABELS = {"new": "새 글", "updated": "수정", "removed": "삭제", "file": "첨부", "more": "외 {}건"}
 
@@ -67,7 +67,7 @@ def of_event(event: Event, url: str) -> Entry:
 
 def clip(text: str, length: int) -> str:
     """The text on one line, without control characters, and no longer than that."""
-    line = _UNSEEN.sub(" ", text[: length * 10]).strip()
+    line = " ".join(plain(text[: length * 10]).split())
     return line if len(line) <= length else line[: max(length - 1, 0)].rstrip() + "…"
 
 

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, cast
 from urllib.parse import unquote
-from urllib.request import getproxies
 
 from apprise import Apprise, AppriseAsset, NotifyFormat, OverflowMode
 from apprise.plugins import url_to_dict
@@ -32,7 +31,7 @@ _RENDERS_MARKDOWN = ("Discord", "Mattermost", "Zulip")  # Even in what Apprise c
 _CAUSE = re.compile(r"\[Errno -?\d+\] [^'\")]+|timed out|certificate verify failed[^(]*")
 _BAD_MESSAGE = re.compile(r"error=(400|413|422)\b|^\(55[024], ")  # Of HTTP, and of SMTP.
 _PRIVATE = (
-    " leads to a private address, which a channel entered on the web page may not; "
+    "it leads to a private address or an unknown host, which a channel entered on the web page may not; "
     "write it in the configuration file, or set allow_private under [serve]"
 )
 _heard: ContextVar[list[str] | None] = ContextVar("heard", default=None)
@@ -109,9 +108,7 @@ class Transport:
             raise
         except Exception as error:  # Apprise's plugins raise what they like.
             if refused:
-                raise ChannelError(
-                    ("it, or the proxy on the way," if getproxies() else "it") + _PRIVATE
-                ) from None
+                raise ChannelError(_PRIVATE) from None
             own = isinstance(error, _Failed)
             told = _scrub(" ".join(dict.fromkeys([*reasons, "" if own else str(error)])), self._address)
             kind = MessageRefused if any(map(_BAD_MESSAGE.search, reasons)) else ChannelError

@@ -59,7 +59,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except WebwatchError as error:
-            from webwatch.cli.terminal import plain
+            from webwatch.wording import plain
 
             raise click.ClickException("\n".join(map(plain, str(error).split("\n")))) from None
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from webwatch.cli.terminal import plain
 from webwatch.config import checks, edit, naming
 from webwatch.config.errors import quoted
 from webwatch.config.load import load
+from webwatch.wording import plain
 
 
 @click.command()

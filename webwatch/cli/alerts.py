@@ -1,6 +1,5 @@
 """`webwatch alerts`: try the rules' channels, and see or send what is waiting."""
 
-from contextlib import closing
 from datetime import datetime
 
 import click
@@ -14,7 +13,7 @@ from webwatch.config.errors import quoted, suggestion
 from webwatch.config.load import load
 from webwatch.config.schema import Alert, Config
 from webwatch.model.base import WebwatchError
-from webwatch.store.connect import connect
+from webwatch.store.connect import reading
 
 
 @click.group()
@@ -50,7 +49,7 @@ def test(targets: tuple[str, ...]) -> None:
 def waiting(send: bool) -> None:
     """Show how many alerts each rule has waiting, and why."""
     config = load()
-    with closing(connect(config)) as store:
+    with reading(config) as store:
         if send:
             deliver(store, config)
         found = backlog(store)

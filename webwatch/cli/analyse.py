@@ -1,6 +1,5 @@
 """`webwatch analyse`."""
 
-from contextlib import closing
 from typing import BinaryIO
 
 import click
@@ -10,7 +9,7 @@ from webwatch.analysis.analyst import BATCH, Analyst
 from webwatch.analysis.lines import LineError, read_lines
 from webwatch.cli.terminal import print_json
 from webwatch.config.load import load
-from webwatch.store.connect import connect
+from webwatch.store.connect import reading
 from webwatch.store.records import batches
 
 
@@ -23,7 +22,7 @@ def command(file: BinaryIO) -> None:
     One object is printed for each, in order. The texts are not stored.
     """
     config, lines, failed = load(), read_lines(file), False
-    with closing(connect(config)) as store:
+    with reading(config) as store:
         analyst = Analyst(store, config)
         for batch in batches(lines, BATCH):
             texts, errors = [], list[dict[str, str]]()

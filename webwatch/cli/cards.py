@@ -6,10 +6,11 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from webwatch.cli.terminal import console, counted, local, plain
+from webwatch.cli.terminal import console, local
 from webwatch.model.changes import Change, Edit, Muted
 from webwatch.model.state import PageState
 from webwatch.report.diff import shortened, spans
+from webwatch.wording import counted, plain
 
 MAX_WIDTH = 110
 EDITS_SHOWN = 8

@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -19,7 +19,7 @@ from webwatch.model.state import SiteState
 from webwatch.report import muted
 from webwatch.report.spreadsheet import changes_csv
 from webwatch.store import queries
-from webwatch.store.connect import connect
+from webwatch.store.connect import reading
 from webwatch.store.protocol import Store
 
 SHOWN = 20
@@ -60,7 +60,7 @@ def command(
     timezone = config.defaults.timezone
     start = _moment(since, timezone) if since else 0
     most = limit or (None if as_json or as_csv else SHOWN)
-    with closing(connect(config)) as store:
+    with reading(config) as store:
         _require_site(site, config, store)
         pages = muted.muted_pages(store, site=site, since=start, limit=most) if show_muted else iter(())
         changes = queries.changes(store, site=site, subject=subject, since=timestamp(start), limit=most)

@@ -1,17 +1,16 @@
 """`webwatch concepts`."""
 
-from contextlib import closing
-
 import click
 from msgspec.structs import asdict
 
 from webwatch.analysis.concepts import MAX_RELATIONS, concepts, refresh
-from webwatch.cli.terminal import no_sites, plain, print_json
+from webwatch.cli.terminal import no_sites, print_json
 from webwatch.config.errors import unknown_site
 from webwatch.config.load import load
 from webwatch.language.concepts import dot
 from webwatch.model.language import Relation
-from webwatch.store.connect import connect
+from webwatch.store.connect import reading
+from webwatch.wording import plain
 
 
 @click.command()
@@ -31,7 +30,7 @@ def command(site: str | None, threshold: int, limit: int, as_dot: bool, as_json:
     config = load()
     if site and site not in config.sites:
         raise unknown_site(site, config.sites)
-    with closing(connect(config)) as store:
+    with reading(config) as store:
         refresh(store, config, [site] if site else None)
         found = concepts(store, site, threshold, limit)
     if as_json:

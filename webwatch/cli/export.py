@@ -1,14 +1,13 @@
 """`webwatch export`."""
 
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import click
 
 from webwatch.cli.tally import tally
 from webwatch.config.load import load
-from webwatch.store.connect import connect
+from webwatch.store.connect import reading
 from webwatch.upkeep.archive import ArchiveError, is_export
 from webwatch.upkeep.export import export, export_to
 
@@ -20,7 +19,7 @@ def command(file: str) -> None:
     if file == "-" and sys.stdout.isatty():
         raise click.UsageError("Name a file, as in: webwatch export backup.jsonl.gz")
     try:
-        with closing(connect(load())) as store:
+        with reading(load()) as store:
             counts = export(store, sys.stdout.buffer) if file == "-" else export_to(store, _target(file))
         sys.stdout.flush()
     except OSError as error:

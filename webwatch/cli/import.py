@@ -9,11 +9,11 @@ import click
 
 from webwatch.cli.add import add
 from webwatch.cli.tally import tally
-from webwatch.cli.terminal import counted, plain
 from webwatch.config.load import load
 from webwatch.config.sitelists.read import MAX_BYTES, ListError, read_sites
 from webwatch.store.connect import connect
 from webwatch.upkeep.archive import Archive, ArchiveError, is_export
+from webwatch.wording import counted, plain
 
 MAX_NAMED = 10
 

@@ -7,11 +7,12 @@ from zoneinfo import ZoneInfo
 
 import click
 
-from webwatch.cli.terminal import counted, plain, print_json
+from webwatch.cli.terminal import print_json
 from webwatch.config.load import load
 from webwatch.store.connect import connect
 from webwatch.streams.ingest import STANDARD_INPUT, Ingest, Tally
 from webwatch.streams.mapping import collect_seldom, usable_workers
+from webwatch.wording import counted, plain
 
 MAX_COMPLAINTS = 100
 

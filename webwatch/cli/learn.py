@@ -9,9 +9,9 @@ import click
 from webwatch.analysis.lessons import LessonError, lesson, teach
 from webwatch.analysis.lines import LineError, read_lines
 from webwatch.analysis.subjects import Sorter
-from webwatch.cli.terminal import counted, plain
 from webwatch.config.load import load
 from webwatch.store.connect import connect
+from webwatch.wording import counted, plain
 
 MAX_PROBLEMS = 20
 

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from webwatch.cli.terminal import console, counted, plain, print_json
+from webwatch.cli.terminal import console, print_json
+from webwatch.wording import counted, plain
 
 if TYPE_CHECKING:
     from rich.console import Console

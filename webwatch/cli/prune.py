@@ -1,13 +1,11 @@
 """`webwatch prune`."""
 
-from contextlib import closing
-
 import click
 
 from webwatch.cli.tally import tally
 from webwatch.config.durations import seconds
 from webwatch.config.load import load
-from webwatch.store.connect import connect
+from webwatch.store.connect import reading
 from webwatch.upkeep.prune import prune
 
 
@@ -19,5 +17,5 @@ def command(age: float, social: bool) -> None:
 
     What was seen, the current version of each page and post, and alerts that are still to be sent all stay.
     """
-    with closing(connect(load())) as store:
+    with reading(load()) as store:
         click.echo(f"Pruned {tally(prune(store, age, social=social))}.")

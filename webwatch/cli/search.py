@@ -1,17 +1,17 @@
 """`webwatch search`."""
 
-from contextlib import closing
 from itertools import islice
 
 import click
 
-from webwatch.cli.terminal import local, no_sites, plain, print_json
+from webwatch.cli.terminal import local, no_sites, print_json
 from webwatch.config.load import load
 from webwatch.search.find import every_hit
 from webwatch.search.query import parse
 from webwatch.search.results import Hit
 from webwatch.search.snippets import Snippet
-from webwatch.store.connect import connect
+from webwatch.store.connect import reading
+from webwatch.wording import plain
 
 COUNT = click.IntRange(1, 10**9)
 
@@ -38,7 +38,7 @@ def command(words: tuple[str, ...], limit: int, page: int, as_json: bool) -> Non
     config = load()
     query, timezone = " ".join(words), config.defaults.timezone
     parse(query, timezone)  # a mistake in it is told without waiting for the store
-    with closing(connect(config)) as store:
+    with reading(config) as store:
         found = every_hit(store, query, limit=limit * page + 1, timezone=timezone)
         hits = islice(found, limit * (page - 1), limit * page)
         if as_json:

@@ -3,21 +3,21 @@
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 
 import click
 from rich.cells import cell_len
 from rich.text import Text
 
 from webwatch.alerts.backlog import Backlog, backlog
-from webwatch.cli.terminal import console, counted, local, no_sites, plain, print_json, relative
+from webwatch.cli.terminal import console, local, no_sites, print_json, relative
 from webwatch.config.errors import unknown_site
 from webwatch.config.load import load
 from webwatch.model.state import Run
 from webwatch.report.health import Health, SiteHealth, exported_run, last_runs, site_health
 from webwatch.schedule.status import NodeStatus, nodes
-from webwatch.store.connect import connect
+from webwatch.store.connect import reading
 from webwatch.streams.health import StreamHealth, stream_health
+from webwatch.wording import counted, plain
 
 RUNS_SHOWN = 3
 RUNS_LISTED = 20
@@ -46,7 +46,7 @@ def command(sites: tuple[str, ...], runs: bool, as_json: bool) -> None:
     if not config.sites and not config.streams and not runs:
         click.echo(no_sites(config), err=as_json)
         return
-    with closing(connect(config)) as store:
+    with reading(config) as store:
         healths = [] if runs else site_health(store, config, now, list(sites) or None)
         crawls = last_runs(store, RUNS_LISTED if runs else RUNS_SHOWN)
         cluster = nodes(store, now) if config.cluster.nodes else []

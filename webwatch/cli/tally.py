@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from webwatch.cli.terminal import counted
+from webwatch.wording import counted
 
 _NOUNS = {
     "pages": "page",

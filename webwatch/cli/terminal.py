@@ -1,7 +1,6 @@
 """What the commands share in writing to a terminal. Text from pages goes out as text, never as codes."""
 
 import json
-import re
 import sys
 import time
 from collections.abc import Iterable
@@ -9,19 +8,15 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
+from webwatch.wording import CONTROL
+
 if TYPE_CHECKING:
     from rich.console import Console
 
     from webwatch.config.schema import Config
 
 PIPE_WIDTH = 120
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))
-
-
-def plain(text: str) -> str:
-    """On one line, without the codes that would move the cursor, recolour or reorder what is shown."""
-    return _CONTROL.sub(" ", text)
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -37,7 +32,7 @@ def console(*, stderr: bool = False) -> "Console":
 def print_json(objects: Iterable[Any]) -> None:
     """One a line, in UTF-8 whatever the locale."""
     for value in objects:
-        line = _CONTROL.sub(lambda code: f"\\u{ord(code[0]):04x}", json.dumps(value, ensure_ascii=False))
+        line = CONTROL.sub(lambda code: f"\\u{ord(code[0]):04x}", json.dumps(value, ensure_ascii=False))
         sys.stdout.buffer.write(line.encode() + b"\n")
     sys.stdout.buffer.flush()
 
@@ -48,10 +43,6 @@ def no_sites(config: "Config") -> str:
     if config.path and not config.path.exists():
         return f"No sites yet: {config.path.parent} has no {config.path.name}.\n{advice}"
     return f"No sites yet. {advice}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def relative(moment: float, now: float | None = None) -> str:

@@ -2,14 +2,14 @@
 
 import math
 import time
-from contextlib import closing
 
 import click
 
 from webwatch.analysis.trends import MAX_DAYS, MAX_WORDS, Trend, Trends, Unit, trends
-from webwatch.cli.terminal import console, plain, print_json
+from webwatch.cli.terminal import console, print_json
 from webwatch.config.load import load
-from webwatch.store.connect import connect
+from webwatch.store.connect import reading
+from webwatch.wording import plain
 
 MAX_COUNTED = 5_000_000
 BARS = "·▁▂▃▄▅▆▇█"
@@ -38,7 +38,7 @@ def command(
     """Count the pages, posts and social posts that have each of the WORDS, or the top keywords, over time."""
     config = load()
     by = by or ("day" if days <= 60 else "week" if days <= 400 else "month")
-    with closing(connect(config)) as store:
+    with reading(config) as store:
         found = trends(
             store,
             words,

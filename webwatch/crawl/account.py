@@ -11,6 +11,7 @@ from scrapy.utils.asyncio import create_looping_call
 
 from webwatch.config.load import location
 from webwatch.crawl.session import Session
+from webwatch.wording import counted, plain
 
 NO_SITES = "There are no sites in {}. Add one with: webwatch add URL"
 MAX_TROUBLES = 20
@@ -37,8 +38,8 @@ class Account:
         if session := getattr(self.crawler.spider, "session", None):
             checked = session.run.checked + sum(visit.checked for visit in session.open)
             news = session.kinds.total() - session.kinds["baseline"]
-            line = f"{session.ended}/{session.run.sites} sites, {_many(checked, 'page')}"
-            print(f"\r\033[KChecking: {line}, {_many(news, 'change')}", end="", file=sys.stderr, flush=True)
+            line = f"{session.ended}/{session.run.sites} sites, {counted(checked, 'page')}"
+            print(f"\r\033[KChecking: {line}, {counted(news, 'change')}", end="", file=sys.stderr, flush=True)
 
     async def closed(self, reason: str) -> None:
         spider = self.crawler.spider
@@ -53,7 +54,7 @@ class Account:
         if error:
             lines += f"Error: {error}".splitlines()
             self.crawler.stats.set_value("finish_reason_error", True)
-        text = "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+        text = "\n".join(map(plain, lines))
         print(text, file=sys.stderr)
         if self.crawler.settings["LOG_FILE"]:
             logger.log(logging.ERROR if error else logging.WARNING, "%s", text)
@@ -74,11 +75,7 @@ def account(session: Session) -> Iterator[str]:
     if kinds["baseline"]:
         found.append(f"{kinds['baseline']:,} stored as the baseline")
     found = (found or ["nothing changed"]) + [f"{run.failed:,} failed"] * bool(run.failed)
-    work = f"{_many(run.checked, 'page')} on {_many(session.ended + len(session.open), 'site')}"
+    work = f"{counted(run.checked, 'page')} on {counted(session.ended + len(session.open), 'site')}"
     yield f"Checked {work} in {run.finished - run.started:.1f} s: {', '.join(found)}."
     if run.changes:
         yield "Read them with: webwatch changes"
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

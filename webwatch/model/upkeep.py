@@ -1,4 +1,4 @@
-"""An import under way."""
+"""An import, export or pruning that is under way."""
 
 from webwatch.model.base import Record
 
@@ -11,3 +11,12 @@ class Restoring(Record, kw_only=True):
     file: str
     kept: list[str]
     """The export's sites that the store had before the import began."""
+
+
+class Turn(Record, kw_only=True):
+    """The one record that an export and a pruning take in turns."""
+
+    table = "turns"
+
+    until: float = 0
+    """When it is free again, unless its holder renews it."""

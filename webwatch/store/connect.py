@@ -2,6 +2,8 @@
 
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from webwatch.config.schema import Config
@@ -20,6 +22,22 @@ def connect(config: Config, mongo_uri: str | None = None) -> Store:
     from webwatch.store.sqlite import SqliteStore
 
     return SqliteStore(sqlite_path(config))
+
+
+@contextmanager
+def reading(config: Config) -> Iterator[Store]:
+    """The store, for a command that adds nothing to it. Where there is none, an empty one stands in."""
+    path = sqlite_path(config)
+    if os.environ.get("MONGO_URI", "").strip() or path.exists() or Path(f"{path}-wal").exists():
+        with closing(connect(config)) as store:
+            yield store
+        return
+
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory() as folder, closing(connect(Config(path=Path(folder, "absent.toml")))) as store:
+        store.location = str(path)
+        yield store
 
 
 def sqlite_path(config: Config) -> Path:

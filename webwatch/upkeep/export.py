@@ -7,7 +7,8 @@ in the export too. The import leaves out what ran ahead of its page, and the nex
 import os
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
@@ -19,26 +20,26 @@ from webwatch.model.schedule import Host, Lease, Node
 from webwatch.model.search import Reindexing
 from webwatch.model.social import SocialPost
 from webwatch.model.state import CatchUp, PageState
-from webwatch.model.upkeep import Restoring
+from webwatch.model.upkeep import Restoring, Turn
 from webwatch.store.protocol import Store
-from webwatch.store.restoring import refuse_unfinished
 from webwatch.upkeep import archive
-from webwatch.upkeep.tables import kinds, walk
+from webwatch.upkeep.tables import kinds
+from webwatch.upkeep.turn import Upkeep
 
 RECENT = 3600.0
 """Seconds before an export began from which a check may still have been writing. It covers clock skew too."""
 MAX_PASSES = 5
 
 _AFTER_PAGES: tuple[type[Record], ...] = (Change, Notice, SocialPost, Body)
-_PASSING = (Host, Lease, Node, Reindexing, Restoring)
+_PASSING = (Host, Lease, Node, Reindexing, Restoring, Turn)
 """They describe running processes, and mean nothing to another store."""
 
 
 def export(store: Store, file: IO[bytes]) -> Counter[str]:
     """Returns how many records each table gave."""
-    refuse_unfinished(store)
     heading = archive.Heading(id=uuid4().hex, began=time.time())
-    return archive.write(file, heading, _records(store, heading.began - RECENT))
+    with closing(_records(store, heading.began - RECENT)) as records:
+        return archive.write(file, heading, records)
 
 
 def export_to(store: Store, path: Path) -> Counter[str]:
@@ -60,25 +61,27 @@ def export_to(store: Store, path: Path) -> Counter[str]:
     return counts
 
 
-def _records(store: Store, recent: float) -> Iterator[Record]:
-    for kind in kinds().values():
-        if kind not in (*_PASSING, CatchUp, PageState, *_AFTER_PAGES):
-            yield from walk(store, kind)
-    yield from _pages(store, recent)
-    for kind in _AFTER_PAGES:
-        yield from walk(store, kind)
+def _records(store: Store, recent: float) -> Generator[Record]:
+    """The turn ends before the archive's last line, so losing it leaves no archive that seems whole."""
+    with Upkeep(store) as upkeep:
+        for kind in kinds().values():
+            if kind not in (*_PASSING, CatchUp, PageState, *_AFTER_PAGES):
+                yield from upkeep.walk(kind)
+        yield from _pages(upkeep, recent)
+        for kind in _AFTER_PAGES:
+            yield from upkeep.walk(kind)
 
 
-def _pages(store: Store, recent: float) -> Iterator[CatchUp | PageState]:
+def _pages(upkeep: Upkeep, recent: float) -> Iterator[CatchUp | PageState]:
     """A list may be read after it has moved on, and its new posts before they exist. So look again."""
     catch_ups, newcomers = set[str](), set[str]()
     for again in range(MAX_PASSES):
         known = len(newcomers)
-        for catch_up in walk(store, CatchUp):
+        for catch_up in upkeep.walk(CatchUp):
             if catch_up.id not in catch_ups:
                 catch_ups.add(catch_up.id)
                 yield catch_up
-        for page in walk(store, PageState):
+        for page in upkeep.walk(PageState):
             if page.seen >= recent and page.id not in newcomers:
                 newcomers.add(page.id)
                 yield page

@@ -17,8 +17,7 @@ from webwatch.model.state import PageState, Run
 from webwatch.search.index import PAGE, deletion, index_posts
 from webwatch.store.protocol import Store
 from webwatch.store.records import batches
-from webwatch.store.restoring import refuse_unfinished
-from webwatch.upkeep.tables import walk
+from webwatch.upkeep.turn import Upkeep
 
 GRACE = 6 * 3600.0
 """Seconds, longer than any crawl's deadline. A crawl may yet need a body or an outbox row that is younger."""
@@ -27,23 +26,24 @@ BATCH = 500
 
 def prune(store: Store, age: float, *, social: bool = False) -> Counter[str]:
     """Forget what is older than `age` seconds and no longer matters. Returns how many, by table."""
-    refuse_unfinished(store)
     now = time.time()
     cutoff = max(now - age, 0)
-    gone = Counter({Change.table: _changes(store, cutoff)})
-    gone[Notice.table] = _notices(store, min(cutoff, now - GRACE))
-    gone[Body.table] = _bodies(store, min(cutoff, now - GRACE))
-    gone[Run.table] = _runs(store, cutoff)
-    if social:
-        old = walk(store, SocialPost, order="time", start="0", stop=timestamp(cutoff))
-        gone[SocialPost.table] = index_posts(store, (deletion(post.id) for post in old))
+    settled = min(cutoff, now - GRACE)
+    with Upkeep(store) as upkeep:
+        gone = Counter({Change.table: _changes(upkeep, cutoff)})
+        gone[Notice.table] = _notices(upkeep, settled)
+        gone[Body.table] = _bodies(upkeep, settled)
+        gone[Run.table] = _runs(upkeep, cutoff)
+        if social:
+            old = upkeep.walk(SocialPost, order="time", start="0", stop=timestamp(cutoff))
+            gone[SocialPost.table] = index_posts(store, (deletion(post.id) for post in old))
     return gone
 
 
-def _changes(store: Store, cutoff: float) -> int:
+def _changes(upkeep: Upkeep, cutoff: float) -> int:
     """Those that are superseded, both as their page's last record and in the index, and await no alert."""
-    count = 0
-    for batch in batches(walk(store, Change, order="detected", stop=timestamp(cutoff)), BATCH):
+    store, count = upkeep.store, 0
+    for batch in batches(upkeep.walk(Change, order="detected", stop=timestamp(cutoff)), BATCH):
         pages = store.get(PageState, {change.page for change in batch}).values()
         needed = {page.change for page in pages} | {page.pending.id for page in pages if page.pending}
         needed |= {entry.source for entry in store.entries({PAGE + c.page for c in batch}).values()}
@@ -55,11 +55,12 @@ def _changes(store: Store, cutoff: float) -> int:
     return count
 
 
-def _notices(store: Store, cutoff: float) -> int:
+def _notices(upkeep: Upkeep, cutoff: float) -> int:
     """A sent row is what keeps its event from being sent again, so it stays while the event can be queued."""
-    count, awaited = 0, _awaited(store)
+    store, count = upkeep.store, 0
+    awaited = _awaited(store)
     failing = {outage.id for outage in store.scan(Outage)}
-    for batch in batches(walk(store, Notice, {"state": "sent"}, order="due", stop=cutoff), BATCH):
+    for batch in batches(upkeep.walk(Notice, {"state": "sent"}, order="due", stop=cutoff), BATCH):
         changes = store.get(Change, {notice.event.id for notice in batch})
         pages = store.get(PageState, {change.page for change in changes.values()})
         needed = awaited | {page.change for page in pages.values() if page.owed or page.pending}
@@ -78,12 +79,12 @@ def _awaited(store: Store) -> set[str]:
     return {notice.event.id for notice in store.scan(Notice, {"state": "waiting"}, order="due")}
 
 
-def _bodies(store: Store, cutoff: float) -> int:
+def _bodies(upkeep: Upkeep, cutoff: float) -> int:
     """A crawl stamps a body before a page names it, so one that comes back into use meanwhile is spared."""
     # Eight bytes for each name. A clash only keeps a body that could have gone.
-    named = np.unique(np.fromiter(map(xxh3_64_intdigest, _names(store)), np.uint64))
-    count = 0
-    for ids in batches((body.id for body in walk(store, Body, order="stored", stop=cutoff)), BATCH):
+    named = np.unique(np.fromiter(map(xxh3_64_intdigest, _names(upkeep)), np.uint64))
+    store, count = upkeep.store, 0
+    for ids in batches((body.id for body in upkeep.walk(Body, order="stored", stop=cutoff)), BATCH):
         keys = np.array([xxh3_64_intdigest(id.encode()) for id in ids], np.uint64)
         unnamed = named.searchsorted(keys, "left") == named.searchsorted(keys, "right")
         spent = [id for id, free in zip(ids, unnamed, strict=True) if free]
@@ -92,16 +93,16 @@ def _bodies(store: Store, cutoff: float) -> int:
     return count
 
 
-def _names(store: Store) -> Iterator[bytes]:
+def _names(upkeep: Upkeep) -> Iterator[bytes]:
     """The bodies in use. Pages come first, because a pending change moves from its page to the changes."""
-    pages = chain.from_iterable((page, page.pending) for page in walk(store, PageState))
-    for holder in filter(None, chain(pages, walk(store, Change))):
+    pages = chain.from_iterable((page, page.pending) for page in upkeep.walk(PageState))
+    for holder in filter(None, chain(pages, upkeep.walk(Change))):
         yield from (id.encode() for id in (holder.body, *(file.text for file in holder.attachments)) if id)
 
 
-def _runs(store: Store, cutoff: float) -> int:
-    count = 0
-    for batch in batches(walk(store, Run, order="started", stop=cutoff), BATCH):
+def _runs(upkeep: Upkeep, cutoff: float) -> int:
+    store, count = upkeep.store, 0
+    for batch in batches(upkeep.walk(Run, order="started", stop=cutoff), BATCH):
         ids = {run.id for run in batch}
         spent = ids - store.get(Lease, ids).keys()
         store.delete(Run, spent)
