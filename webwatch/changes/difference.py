@@ -1,14 +1,15 @@
 """Parts the real differences between two versions' objects from the noise."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from webwatch import urls
 from webwatch.changes import matching
 from webwatch.changes.noise import addresses, drift, labels, masks, times
 from webwatch.changes.noise.masks import Steady
@@ -67,7 +68,7 @@ class Log:
         if self.wants(reason):
             texts = [side.text if side else "" for side in (before, after)]
             if texts[0] == texts[1]:
-                texts = [side.describe() if side else "" for side in (before, after)]
+                texts = [_with_addresses(side) if side else "" for side in (before, after)]
             self.note(reason, *texts)
 
     def note(self, reason: str, before: str, after: str) -> None:
@@ -75,6 +76,12 @@ class Log:
         entry = Muted(reason, before[:MAX_MUTED_TEXT], after[:MAX_MUTED_TEXT])
         if before != after and entry not in self.muted:
             self.muted.append(entry)
+
+
+def _with_addresses(leaf: Object) -> str:
+    """As the page writes them, since resolving them would cost more than the rest of a quiet check."""
+    addresses = (f"<{urls.without_session(reference.address)}>" for reference in leaf.references)
+    return " ".join([leaf.text, *addresses]).strip()
 
 
 @dataclass
@@ -106,6 +113,8 @@ class Judge:
 
     def difference(self, before: list[Object], after: list[Object]) -> Difference:
         gone, came = self._outside_noise(before, after)
+        if not (gone or came):
+            return Difference()
         order = {id(steady): n for n, steady in enumerate(came + gone)}
         moves = [
             Delta(old, new, headings=headings)
@@ -129,22 +138,20 @@ class Judge:
 
     def _outside_noise(self, before: list[Object], after: list[Object]) -> tuple[list[Steady], list[Steady]]:
         """Noisy places are set aside first, so that a teaser that goes cannot cancel a post that comes."""
-        kept: tuple[list[Steady], list[Steady]] = [], []
-        noise: defaultdict[str, tuple[dict[Hashable, Object], ...]] = defaultdict(lambda: ({}, {}))
-        for side, (places, leaves) in enumerate(((self.old, before), (self.new, after))):
-            for leaf in leaves:
-                if reason := places.reason(leaf):
-                    key = (*(piece.text for piece in leaf.pieces), *(r.address for r in leaf.references))
-                    noise[reason][side][key] = leaf
-                else:
-                    kept[side].append(masks.whole(leaf))
-        for reason, (was, now) in noise.items():
-            changed = zip_longest(
-                (was[k] for k in was if k not in now), (now[k] for k in now if k not in was)
-            )
-            for old, new in islice(changed, MAX_MUTED_ALIKE):
+        olds, news = ([(_exactly(leaf), leaf) for leaf in side] for side in (before, after))
+        came, new_noise = _sift(self.new, news)
+        copies = Counter(key for key, _ in olds)
+        still = {key for key in new_noise if copies[key] == 1}  # at most moved, so where from is no matter
+        gone, old_noise = _sift(self.old, [(key, leaf) for key, leaf in olds if key not in still])
+        changed: defaultdict[str, tuple[list[Object], ...]] = defaultdict(lambda: ([], []))
+        for side, (noise, other) in enumerate(((old_noise, new_noise), (new_noise, copies))):
+            for key, (reason, leaf) in noise.items():
+                if key not in other:
+                    changed[reason][side].append(leaf)
+        for reason, (was, now) in changed.items():
+            for old, new in zip_longest(was, now):
                 self.log.add(reason, old, new)
-        return kept
+        return gone, came
 
     def _drop_blank(self, gone: list[Steady], came: list[Steady], content: str) -> None:
         """Leaves out the objects that are nothing but noise."""
@@ -182,6 +189,23 @@ class Judge:
                 found.stamps += [delta] * (reason == times.STAMP)
                 self.log.add(reason, old.source, new.source)
         return found
+
+
+def _exactly(leaf: Object) -> Hashable:
+    return *(piece.text for piece in leaf.pieces), *(reference.address for reference in leaf.references)
+
+
+def _sift(
+    places: Places, leaves: list[tuple[Hashable, Object]]
+) -> tuple[list[Steady], dict[Hashable, tuple[str, Object]]]:
+    """The objects that stand in no noisy place, and the others with their reasons."""
+    kept, noise = [], {}
+    for key, leaf in leaves:
+        if reason := places.reason(leaf):
+            noise[key] = reason, leaf
+        else:
+            kept.append(masks.whole(leaf))
+    return kept, noise
 
 
 def _differing(before: list[Reference], after: list[Reference]) -> tuple[list[Reference], list[Reference]]:

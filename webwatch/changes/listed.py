@@ -96,7 +96,7 @@ def _muted(page: Page, nodes: list[LexborNode], places: Places) -> set[int]:
         watched = within(node, tops) or node.mem_id in around_tops
         if not watched or (ignored and within(node, ignored)):
             muted.add(n)
-        elif places.roles(node) or node.tag != "tr":
+        elif places.is_nominated(node) or node.tag != "tr":
             leaves = objects_in(page, [node], ignored)
             titles = [leaf for leaf in leaves if any(piece.linked for piece in leaf.pieces)] or leaves
             if titles and all(map(places.reason, titles)):

@@ -4,11 +4,13 @@ A name or heading only nominates a box. Its size, its links and the object itsel
 wrappers are misnamed and tags are left open, and a muted post is the worst fault there is.
 """
 
-from itertools import accumulate, islice
+from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise import addresses
+from webwatch.changes.noise.nominations import Nominations, headed, heading, named, saying
 from webwatch.changes.noise.roles import (
     ADVERTISEMENT,
     BANNER,
@@ -17,23 +19,18 @@ from webwatch.changes.noise.roles import (
     HEADER,
     MENU,
     RELATED,
-    ROTATING,
     SIDEBAR,
     Role,
-    headed,
     is_linked,
     is_pictorial,
-    nominated,
 )
 from webwatch.changes.noise.words import DATED, plain
 from webwatch.pages import scope
 from webwatch.pages.elements import (
     CONTENT,
-    UNSEEN,
     ids,
     lineage,
     names,
-    short_text,
     spelt_out,
     within,
 )
@@ -41,9 +38,6 @@ from webwatch.pages.lazy import lazy, regex
 from webwatch.pages.page import Page
 from webwatch.pages.tree.leaves import Object
 
-MAX_HEADING = 40
-MAX_LEVELS = 100
-"""Boxes nested deeper than this take no role of their own."""
 MIN_STORY = 800
 """Bytes of running text that make a page an article."""
 MAX_SELECTED_VALUE = 200
@@ -72,14 +66,20 @@ class Places:
         self.page, self.around = page, around
         self.selected = scope.selected(page)
         self.tops = scope.roots(page) if tops is None else tops
-        self._edges: dict[int, tuple[Role, ...]] = dict.fromkeys(ids(self.tops + self.selected), ())
-        self._roles = dict(self._edges)
-        self._levels: dict[int, int] = {}
+        watched = ids(self.tops + self.selected)
+        self._by_name, self._by_heading = Nominations(watched, named), Nominations(watched, headed)
+        self._rotating: set[int] = set()
+        self._fitting: dict[tuple[str, int], bool] = {}
+        self._shown = 0
 
     def reason(self, leaf: Object) -> str:
-        for role in self.roles(leaf.node):
-            if role.covers(leaf):
-                return role.reason
+        node = leaf.node
+        if self._rotating and within(node, self._rotating):
+            return "teasers picked at random"
+        for nominations in (self._by_name, self._by_heading):
+            for role, box in nominations.around(node):
+                if role.covers(leaf) and self._has(role, box) and not _stands_out(node, role, box):
+                    return role.reason
         if not leaf.references or not is_linked(leaf) or (self.selected and self.is_value(leaf)):
             return ""
         if all(map(addresses.advertises, leaf.references)):
@@ -93,45 +93,20 @@ class Places:
         return bool(self._values) and any(within(node, self._values) for node in leaf.nodes)
 
     def rotates(self, box: LexborNode) -> None:
-        self._edges[box.mem_id] = (ROTATING,)
-        self._roles = dict(self._edges)
+        self._rotating.add(box.mem_id)
 
     def announces(self, box: LexborNode) -> bool:
         """Whether a box is named or headed as one of notices, jobs or files."""
         near = islice(lineage(box), 3)
-        return any(_NOTICES.search(f"{_heading(node)} {names(node).lower()}") for node in near)
+        return any(_NOTICES.search(f"{heading(node)} {names(node).lower()}") for node in near)
 
     def is_beside_article(self, box: LexborNode) -> bool:
         """Whether the page is a story and the box no part of it. On a front, such boxes are the news."""
         return self._story is not None and not self.is_front and not within(self._story, {box.mem_id})
 
-    def roles(self, node: LexborNode) -> tuple[Role, ...]:
-        """Those of the element and of the boxes around it, up to what is watched."""
-        unknown: list[LexborNode] = []
-        roles: tuple[Role, ...] = ()
-        for above in lineage(node):
-            if above.mem_id in self._roles:
-                roles = self._roles[above.mem_id]
-                break
-            unknown.append(above)
-        for box in reversed(unknown):
-            self._levels[box.mem_id] = level = self._levels.get(box.parent.mem_id if box.parent else 0, 0) + 1
-            if level <= MAX_LEVELS:
-                roles = self._entered(box, roles)
-            self._roles[box.mem_id] = roles
-        return roles
-
-    def _entered(self, box: LexborNode, roles: tuple[Role, ...]) -> tuple[Role, ...]:
-        """The roles inside a box, given those around it."""
-        heading = _heading(box)
-        if SIDEBAR in roles and _NOTICES.search(heading):
-            roles = tuple(role for role in roles if role is not SIDEBAR)
-        if roles and _ALERT.search(f"{spelt_out(names(box))}\n{box.attrs.get('role')}"):
-            roles = tuple(role for role in roles if role not in (HEADER, SIDEBAR))
-        for role in nominated(box, heading):
-            if role not in roles and self._fits(role, box, heading):
-                roles = (role, *roles)
-        return roles
+    def is_nominated(self, node: LexborNode) -> bool:
+        """Whether a box around the element may be noise."""
+        return bool(self._rotating or self._by_name.around(node) or self._by_heading.around(node))
 
     @lazy
     def size(self) -> int:
@@ -165,11 +140,21 @@ class Places:
 
     def _outweighs(self, own: int) -> bool:
         """Whether the page shows over twice so many characters. A few paragraphs usually settle it."""
-        whole = self.around and not self.selected
-        some = accumulate(map(size, self.page.dom.tags("p")[:30] if whole else ()))
-        return any(2 * own < total for total in some) or 2 * own < self.size
+        while self._shown <= 2 * own and (paragraph := next(self._paragraphs, None)):
+            self._shown += size(paragraph)
+        return 2 * own < self._shown or 2 * own < self.size
 
-    def _fits(self, role: Role, box: LexborNode, heading: str) -> bool:
+    @lazy
+    def _paragraphs(self) -> Iterator[LexborNode]:
+        return iter(self.page.dom.tags("p")[:30] if self.around and not self.selected else ())
+
+    def _has(self, role: Role, box: LexborNode) -> bool:
+        key = role.reason, box.mem_id
+        if key not in self._fitting:
+            self._fitting[key] = self._fits(role, box)
+        return self._fitting[key]
+
+    def _fits(self, role: Role, box: LexborNode) -> bool:
         if not self.around and (role in FRAME or role.covers is is_pictorial):
             return False
         own = size(box)
@@ -181,16 +166,20 @@ class Places:
             return False
         if role is RELATED and not (self.is_beside_article(box) or not self.around):
             return False
-        if role is ADVERTISEMENT and not box.css_first(_OFFERS) and role not in headed(heading or plain(box)):
+        if (
+            role is ADVERTISEMENT
+            and not box.css_first(_OFFERS)
+            and role not in saying(heading(box) or plain(box))
+        ):
             return False  # `ad` may stand for admission
         if role is ADVERTISEMENT and _dates(box) >= 3:
             return False  # in some countries, notices of jobs and tenders are so called
         if role not in FRAME:
-            return own < 200 or (self._outweighs(own) and not _NOTICES.search(heading))
+            return own < 200 or (self._outweighs(own) and not _NOTICES.search(heading(box)))
         if role in (HEADER, FOOTER) and _is_in_text(box):
             return False
         if role is SIDEBAR:
-            return not self.is_front and not _NOTICES.search(heading) and self._outweighs(own)
+            return not self.is_front and not _NOTICES.search(heading(box)) and self._outweighs(own)
         if (
             box.css_first("th")
             or _dates(box) >= 3
@@ -239,18 +228,13 @@ def _is_all_labels(box: LexborNode) -> bool:
     return sum(links) > size(box) * 0.7 and links[len(links) * 3 // 4] < 32
 
 
-def _heading(box: LexborNode) -> str:
-    """The few words that open a box, if nothing else in it is headed alike."""
-    if box.tag not in ("div", "section", "aside", "article", "dl", "li"):
-        return ""
-    children = (child for child in box.iter(skip_empty=True) if child.tag not in UNSEEN)
-    first = next(children, None)
-    if first is None or first.tag in ("a", "ul", "ol") or (second := next(children, None)) is None:
-        return ""
-    if not short_text(first, MAX_HEADING):
-        return ""
-    title = first.css_first("h1, h2, h3, h4, h5, dt")
-    if title is None:
-        return plain(first) if first.css_first("a") is None and (second.css_first("h1, h2") is None) else ""
-    rivals = [other for other in box.css(title.tag or "") if other.css_first("a") is None]
-    return plain(title) if len(rivals) <= 1 else ""
+def _stands_out(node: LexborNode, role: Role, box: LexborNode) -> bool:
+    """Whether it is in an alert inside a header or sidebar, or among a sidebar's notices."""
+    if role is not HEADER and role is not SIDEBAR:
+        return False
+    for inner in takewhile(lambda inner: inner.mem_id != box.mem_id, lineage(node)):
+        if _ALERT.search(f"{spelt_out(names(inner))}\n{inner.attributes.get('role')}"):
+            return True
+        if role is SIDEBAR and _NOTICES.search(heading(inner)):
+            return True
+    return False

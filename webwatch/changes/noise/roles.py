@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise.words import DATE, DEADLINE, MONEY
-from webwatch.pages.elements import lineage, names, short_text, spelt_out
+from webwatch.pages.elements import lineage, short_text
 from webwatch.pages.lazy import regex
 from webwatch.pages.tree.leaves import Object
 
@@ -137,7 +136,6 @@ RELATED = Role(
     _anything,
     5000,
 )
-ROTATING = Role("teasers picked at random", "", "", _anything)
 BANNER = Role(
     "a rotating banner",
     r"banner|\b(?:bnr|carousel|slider|slideshow|swiper|slick|bxslider|rolling|rotat\w+|random|promo\w*|hero"
@@ -203,27 +201,3 @@ ROLES = (
     SIDEBAR,
 )
 FRAME = (MENU, HEADER, FOOTER, SIDEBAR)
-_LANDMARKS = {
-    "nav": MENU, "navigation": MENU, "menubar": MENU, "header": HEADER, "banner": HEADER,
-    "footer": FOOTER, "contentinfo": FOOTER, "aside": SIDEBAR, "complementary": SIDEBAR,
-}  # fmt: skip
-_TOPIC = regex(r"^(?:topic|section|page template) .*", re.MULTILINE)
-_NAMES = [(role, regex(role.names, re.MULTILINE)) for role in ROLES if role.names]
-_HEADINGS = [(role, regex(rf"\W*(?:{role.headings})\W*")) for role in ROLES if role.headings]
-
-
-def nominated(box: LexborNode, heading: str) -> tuple[Role, ...]:
-    landmark = _LANDMARKS.get(box.attributes.get("role") or box.tag or "")
-    roles = _named(names(box)) + (headed(heading) if heading else ())
-    return (*roles, landmark) if landmark else roles
-
-
-@lru_cache(maxsize=20_000)
-def _named(names: str) -> tuple[Role, ...]:
-    words = _TOPIC.sub("", spelt_out(names))
-    return tuple(role for role, pattern in _NAMES if pattern.search(words))
-
-
-@lru_cache(maxsize=5000)
-def headed(heading: str) -> tuple[Role, ...]:
-    return tuple(role for role, pattern in _HEADINGS if pattern.fullmatch(heading))
