@@ -60,20 +60,30 @@ def names(node: LexborNode) -> str:
     return f"{get('id') or ''} {get('class') or ''}"
 
 
-@lru_cache(maxsize=20_000)
-def spelt_out(names: str) -> str:
-    """One name a line, as plain words: `siteHeader ad_box` is `site header` and `ad box`.
+def spelt(name: str) -> list[str]:
+    """The plain words of one class or id: `siteHeader` is `site` and `header`.
 
     What describes a state or a topic (`has-sidebar`, `text-with-sidebar`, `category-weather`) is left out.
     """
-    spelt = (" ".join(_PARTS.findall(name)).lower() for name in names.split() if not _STATE.match(name))
-    return "\n".join(name.partition(" with ")[0] for name in spelt)
+    if _STATE.match(name):
+        return []
+    words = " ".join(_PARTS.findall(name)).lower()
+    return words.partition(" with ")[0].split()
+
+
+@lru_cache(maxsize=20_000)
+def spelt_out(names: str) -> str:
+    """One name a line: `siteHeader ad_box` is `site header` and `ad box`."""
+    return "\n".join(" ".join(words) for name in names.split() if (words := spelt(name)))
+
+
+def hides(attributes: dict[str, str | None]) -> bool:
+    return "hidden" in attributes or bool(_HIDING.search(attributes.get("style") or ""))
 
 
 def is_hidden(node: LexborNode) -> bool:
     """By its own attributes, whatever is around it."""
-    attributes = node.attrs
-    return "hidden" in attributes or bool((style := attributes.get("style")) and _HIDING.search(style))
+    return hides(node.attributes)
 
 
 def text_of(node: LexborNode | None) -> str:

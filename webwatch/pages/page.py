@@ -73,7 +73,9 @@ class Page(Markup):
 
     @lazy
     def article(self) -> "Article":
-        return self.rewritten.article(self.dom, self.hint) if self.rewritten else self._reader.article()
+        if self.rewritten:
+            return self.rewritten.article(self.dom, self.hint)
+        return self._reader.list_page() if not self.hint and self.kind == "list" else self._reader.article()
 
     @lazy
     def kind(self) -> Kind:
@@ -81,12 +83,10 @@ class Page(Markup):
         listing = self.listing
         if self.rewritten:
             posted = bool(self.hint) and self.rewritten.rows is None
-        elif listing.lists:
-            from webwatch.pages.articles.kind import is_post_with_lists
-
-            posted = is_post_with_lists(self, listing, self.hint, lambda: self._reader)
         else:
-            posted = self._reader.is_post()
+            from webwatch.pages.articles.kind import is_post
+
+            posted = is_post(self._reader, listing)
         return "post" if posted else "list" if listing.lists or listing.says_empty else "page"
 
     @lazy

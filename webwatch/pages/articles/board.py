@@ -8,8 +8,8 @@ from webwatch.pages.articles.facts import Facts
 from webwatch.pages.articles.files import Offer
 from webwatch.pages.articles.furniture import Furniture
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
-from webwatch.pages.articles.roles import ASIDE, BODY, COMMENTS, FACTS, MENU
 from webwatch.pages.elements import HEADINGS
+from webwatch.pages.roles import ASIDE, BODY, COMMENTS, FACTS, MENU
 
 _IMAGE = 80
 """An image weighs as much as so many characters."""

@@ -9,6 +9,8 @@ from webwatch.pages.dates import MAY_BE_DATED, find_dates
 from webwatch.pages.markup import Markup
 
 _LONGEST = 100
+_MAY_STATE = re.compile(r"[\d:：]| ago|어제|오늘|방금|day\b")
+"""A quick test that a line with no label, value or date fails."""
 _WORDS = re.compile(r"[^\W\d]+")
 
 
@@ -33,7 +35,11 @@ def find_facts(lines: list[Line], markup: Markup) -> Facts:
     facts = Facts()
     for n, line in enumerate(lines):
         text = line.text or line.alt
-        if n in facts.lines or len(text) > _LONGEST:
+        if (
+            n in facts.lines
+            or len(text) > _LONGEST
+            or not (_MAY_STATE.search(text) or labels.FACT.match(text))
+        ):
             continue
         if labels.FACT.fullmatch(text):
             if not line.is_link and (place := _value_of(lines, n)):

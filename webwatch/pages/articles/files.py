@@ -9,9 +9,9 @@ from selectolax.lexbor import LexborNode
 from webwatch.model.reading import Attachment
 from webwatch.pages.articles import labels
 from webwatch.pages.articles.layout import Layout, Line
-from webwatch.pages.articles.roles import FILES
 from webwatch.pages.elements import text_of
 from webwatch.pages.markup import Markup
+from webwatch.pages.roles import FILES
 from webwatch.pages.scripts import link_of
 
 _DOCUMENTS = (
@@ -20,13 +20,14 @@ _DOCUMENTS = (
 _MEDIA = "jpe?g|png|gif|bmp|tiff?|webp|psd|mp[34]|wav|avi|wmv|mov|exe"
 _NAME = re.compile(rf".*\S\.(?:{_DOCUMENTS}|{_MEDIA})(?![a-z]|\.\w)", re.IGNORECASE)
 _DOCUMENT_PATH = re.compile(rf"\.(?:{_DOCUMENTS})$", re.IGNORECASE)
-_DOWNLOAD = re.compile(r"down(?!load[s/])|file_?(?:get|id|sn|no|seq)|getfile|attach|atch", re.IGNORECASE)
+_DOWNLOAD = re.compile(r"down(?!load[s/])|file_?(?:get|id|sn|no|seq)|getfile|attach|atch")
 _OTHER_USE = re.compile(
     r"(?:미리|바로|문서) ?(?:보기|듣기)|뷰어|음성|점자|(?:전체|일괄|모두|압축|선택).{0,6}(?:다운|받기|저장)"
     r"|preview|viewer|download all",
     re.IGNORECASE,
 )
 _VERB = re.compile(r"(?:첨부 ?)?(?:파일)? ?(?:다운로드|다운 ?받기|내려 ?받기|받기|download)", re.IGNORECASE)
+_HAS_VERB = re.compile("다운로드|받기|download")
 _LEAD = re.compile(
     r"^(?:(?:첨부 ?파일|파일명?) ?\d* ?[:：]|첨부 ?파일 |다운로드 ?[:：]?|[a-z]{3,4} (?:파일|문서) )\s*"
 )
@@ -47,17 +48,17 @@ class Offer:
     """It stands under a label, or in a box, for attachments."""
 
 
-def find_offers(layout: Layout, start: int, title: int) -> list[Offer]:
-    """The files from a line on. Above the title, only those listed as attachments count."""
+def find_offers(layout: Layout, start: int, stop: int, title: int) -> list[Offer]:
+    """The files in a range of lines. Above the title, only those listed as attachments count."""
     lines, offers = layout.lines, []
     listed = layout.inside(box for box in layout.boxes if box.roles & FILES and box.start >= start)
-    for n in range(start, len(lines)):
+    for n in range(start, min(stop, len(lines))):
         line = lines[n]
         label = labels.FILES.match(line.text or line.alt)
         if label and not line.is_link and (len(line.text) - label.end() < 6 or line.controls):
             row = next((box for box in line.box.outward() if box.end > n + (not line.controls)), line.box)
-            stop = min(row.end, n + 60) if row.start >= n else n + 2
-            listed[n:stop] = [True] * len(listed[n:stop])
+            end = min(row.end, n + 60) if row.start >= n else n + 2
+            listed[n:end] = [True] * len(listed[n:end])
         for node in line.controls:
             if (n > title or listed[n]) and (named := name_of(node, listed[n])):
                 offers.append(Offer(n, _extent(lines, n), node, *named, listed[n]))
@@ -77,8 +78,8 @@ def chosen_offers(nodes: list[LexborNode]) -> list[Offer]:
 
 def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
     """The name of the file that a control fetches, and whether the control shows it."""
-    attributes, text = node.attrs, text_of(node)
-    href = attributes.sget("href")
+    attributes, text = node.attributes, text_of(node)
+    href = attributes.get("href") or ""
     if len(text) > _LONGEST or href.startswith("mailto:"):
         return None
     if name := _file_name(text):
@@ -86,12 +87,14 @@ def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
             return None
         return name.rpartition("/")[2] if "://" in name else name, True
     path = href.partition("?")[0].partition("#")[0]
-    fetches = _DOWNLOAD.search(href + attributes.sget("onclick")) or _VERB.search(text)
+    fetches = _DOWNLOAD.search((href + (attributes.get("onclick") or "")).lower()) or _HAS_VERB.search(
+        text.lower()
+    )
     if not (listed or fetches or _DOCUMENT_PATH.search(path) or "download" in attributes):
         return None
-    hints = [attributes.sget("download"), attributes.sget("title")]
+    hints = [node.attrs.sget("download"), node.attrs.sget("title")]
     hints += [image.attrs.sget("alt") for image in node.css("img")[:2]]
-    if _OTHER_USE.search(" ".join([text, *hints, attributes.sget("class")])):
+    if _OTHER_USE.search(" ".join([text, *hints, node.attrs.sget("class")])):
         return None
     said = _SIZE.sub("", _VERB.sub("", text)).strip(" []()")
     if name := next(filter(None, map(_file_name, hints)), "") or ("" if said else _name_beside(node)):
@@ -100,7 +103,7 @@ def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
         return said or unquote(path.rpartition("/")[2]), bool(said)
     if said and href and node.prev and labels.FILES.fullmatch(text_of(node.prev)):
         return said, True
-    if listed and fetches and not labels.FILES.fullmatch(said) and (said or _DOWNLOAD.search(href)):
+    if listed and fetches and not labels.FILES.fullmatch(said) and (said or _DOWNLOAD.search(href.lower())):
         return said or text or hints[1] or "file", bool(said)
     return None
 
@@ -149,5 +152,5 @@ def _name_beside(node: LexborNode) -> str:
 
 
 def _file_name(text: str) -> str:
-    found = _NAME.match(text[:_LONGEST])
+    found = _NAME.match(text[:_LONGEST]) if "." in text else None
     return _LEAD.sub("", found[0]).strip() if found else ""

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from webwatch.pages.articles import labels
 from webwatch.pages.articles.facts import Facts
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
-from webwatch.pages.articles.roles import ASIDE, EXTRA, FACTS, FILES
 from webwatch.pages.elements import text_of
+from webwatch.pages.roles import ASIDE, EXTRA, FACTS, FILES
 
 _CAPTION, _FIELD, _TEXT = 20, 60, 200
 """The most characters in a button's label, in a field's value, and in a box that only looks like a button."""

@@ -1,24 +1,23 @@
 """Whether a page that has lists is a post all the same."""
 
-from collections.abc import Callable
-
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.articles import labels, metadata
 from webwatch.pages.articles.read import Reader
 from webwatch.pages.listing import Listing, PostList
-from webwatch.pages.markup import Markup
 
 
-def is_post_with_lists(markup: Markup, listing: Listing, hint: str, whole: Callable[[], Reader]) -> bool:
-    """Whether a post is left when the lists are taken away. `whole` gives the reader of all the page."""
+def is_post(whole: Reader, listing: Listing) -> bool:
+    """Whether a post is left when the page's lists are taken away."""
+    markup, hint = whole.markup, whole.hint
     lists = [posts for posts in listing.lists if not _are_neighbours(posts)]
-    if not listing.is_board and (hint or metadata.is_article(markup)):
-        own = whole().own_heading()
+    if lists and not listing.is_board and (hint or metadata.is_article(markup)):
+        own = whole.own_heading()
         lists = [posts for posts in lists if not own.intersection(node.mem_id for node in posts.nodes)]
     if not lists:
-        return whole().is_post()
-    rest = Reader(markup, hint, without=(_with_heads(node) for posts in lists for node in posts.nodes))
+        return whole.is_post()
+    rows = {row.mem_id: row for posts in lists for row in map(_with_heads, posts.nodes)}
+    rest = Reader(markup, hint, whole.layout.without(rows.values()))
     return rest.is_post(rival=_size(lists[0]))
 
 

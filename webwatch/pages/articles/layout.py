@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from copy import copy
 from itertools import accumulate, islice
 
+from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from webwatch.pages.articles import labels
-from webwatch.pages.articles.roles import BODY, FILES, TITLE, roles_of
 from webwatch.pages.elements import BLOCKS, UNSEEN, source_of, text_of
+from webwatch.pages.roles import BODY, FILES, SIDE, TITLE, roles_of
 
 _SILENT = UNSEEN | {"title", "select", "iframe", "object", "video", "audio", "canvas", "rt"}
 _LEAVES = frozenset(("br", "img", "input", "textarea"))
@@ -19,21 +20,19 @@ _ICON = re.compile(
     r"|\.svg",
     re.IGNORECASE,
 )
-_INVISIBLE = re.compile("[\u200b\ufeff\xad]")
 _SMALLEST_IMAGE = 60
 _LONGEST = 20_000
 """A line is broken at the first element past this many characters."""
 
 
-@dataclass(slots=True, eq=False)
-class Box:
+class Box(Struct, eq=False):
     """A block element, or an inline one with a role. It holds the lines from `start` up to `end`."""
 
     node: LexborNode
     tag: str
     roles: int
     parent: "Box | None"
-    start: int
+    start: int = 0
     end: int = 0
 
     def __contains__(self, line: int) -> bool:
@@ -46,8 +45,7 @@ class Box:
             box = box.parent
 
 
-@dataclass(slots=True, eq=False)
-class Line:
+class Line(Struct, eq=False):
     box: Box
     text: str = ""
     linked: int = 0
@@ -55,8 +53,8 @@ class Line:
     bold: bool = False
     alt: str = ""
     """What its icons say."""
-    images: list[LexborNode] = field(default_factory=list)
-    controls: list[LexborNode] = field(default_factory=list)
+    images: list[LexborNode] = []
+    controls: list[LexborNode] = []
 
     @property
     def is_link(self) -> bool:
@@ -74,7 +72,7 @@ class Layout:
     ) -> None:
         assert dom.root
         self.lines: list[Line] = []
-        self.root = Box(dom.root, "html", 0, None, 0)
+        self.root = Box(dom.root, "html", 0, None)
         self.boxes = [self.root]
         self._line = Line(self.root)
         self._walk(dom.root, skipped, marked)
@@ -83,47 +81,44 @@ class Layout:
 
     def _walk(self, root: LexborNode, skipped: Collection[int], marked: Collection[int]) -> None:
         box, linked, bold = self.root, False, False
-        stack: list[tuple[Iterator[LexborNode], Box, bool, bool]] = [(iter([root]), box, linked, bold)]
-        while stack:
-            for node in stack[-1][0]:
-                tag = node.tag or ""
-                if tag == "-text":
-                    text = node.text_content or ""
-                    if self._line.text or not text.isspace():
-                        self._write(text, linked, bold)
-                elif skipped and node.mem_id in skipped:
-                    self._line.alt += "…"
-                    if tag in _BLOCKS:
-                        self._break(box)
-                elif tag in _LEAVES:
-                    self._add_leaf(node, tag)
-                elif tag not in _SILENT:
-                    attributes = node.attributes
-                    stack.append((node.iter(include_text=True), box, linked, bold))
-                    roles = roles_of(node, tag, attributes)
-                    apart = tag in _BLOCKS or (roles and self._stands_apart(tag, roles))
-                    if apart or (marked and node.mem_id in marked):
-                        box = Box(node, tag, roles, box, 0)
-                        self._break(box)
-                        box.start = len(self.lines)
-                        self.boxes.append(box)
-                    if (
-                        tag == "button"
-                        or "href" in attributes
-                        or ("onclick" in attributes and _is_small(node))
-                    ):
-                        self._line.controls.append(node)
-                        linked = True
-                    bold = bold or tag in ("b", "strong")
-                    break
-            else:
-                _, outer, linked, bold = stack.pop()
+        stack: list[tuple[LexborNode, Box, bool, bool]] = []
+        node: LexborNode | None = root
+        while node is not None or stack:
+            if node is None:
+                node, outer, linked, bold = stack.pop()
                 if outer is not box:
                     self._break(outer)
                     box.end, box = len(self.lines), outer
+            elif node.is_text_node:
+                if self._line.text or not node.is_empty_text_node:
+                    self._write(node.text_content or "", linked, bold)
+            elif (tag := node.tag or "") in _SILENT:
+                pass
+            elif skipped and node.mem_id in skipped:
+                self._line.alt += "…"
+                if tag in _BLOCKS:
+                    self._break(box)
+            elif tag in _LEAVES:
+                self._add_leaf(node, tag)
+            else:
+                stack.append((node, box, linked, bold))
+                attributes = node.attributes
+                roles = roles_of(tag, attributes)
+                if tag in _BLOCKS or (roles and self._stands_apart(tag, roles)) or node.mem_id in marked:
+                    box = Box(node, tag, roles, box)
+                    self._break(box)
+                    box.start = len(self.lines)
+                    self.boxes.append(box)
+                if "href" in attributes or tag == "button" or ("onclick" in attributes and _is_small(node)):
+                    self._line.controls.append(node)
+                    linked = True
+                bold = bold or tag in ("b", "strong")
+                node = node.first_child
+                continue
+            node = node.next
 
     def _add_leaf(self, node: LexborNode, tag: str) -> None:
-        line, attributes = self._line, node.attrs
+        line, attributes = self._line, node.attributes
         if tag == "br":
             self._break(line.box)
         elif tag == "textarea":
@@ -131,14 +126,14 @@ class Layout:
         elif tag == "img" and not _is_icon(node):
             line.images.append(node)
         elif tag == "img":
-            line.alt += attributes.sget("alt").strip()
+            line.alt += (attributes.get("alt") or "").strip()
         elif attributes.get("type") in ("button", "submit", "image"):
             line.controls.append(node)
             line.alt += text_of(node)
 
     def _stands_apart(self, tag: str, roles: int) -> bool:
         """An inline element with a role is a line of its own, unless it is part of a sentence."""
-        line = self._line
+        line, roles = self._line, roles & ~SIDE
         amid = line.box.tag == "p" and len(line.text.strip()) > 30 and (tag == "a" or roles == TITLE)
         return bool(roles & ~(BODY | FILES)) and not amid
 
@@ -149,16 +144,16 @@ class Layout:
         elif text.isspace():
             line.text += " " if line.text else ""
         else:
-            if len(line.text) > _LONGEST or (
-                line.text and line.box.tag != "p" and _parts_fact(line, text, linked)
-            ):
+            if line.text and _opens_line(line, text, linked):
                 opened = [line.controls.pop()] if linked and line.controls and not line.linked else []
                 self._break(line.box)
                 line = self._line
                 line.controls += opened
-            line.bold = line.bold if line.text else bold
+            if not line.text:
+                line.bold = bold
             line.text += text
-            line.linked += len(" ".join(text.split())) if linked else 0
+            if linked:
+                line.linked += len(" ".join(text.split()))
 
     def _write_lines(self, text: str) -> None:
         for n, part in enumerate(text.split("\n")):
@@ -168,12 +163,27 @@ class Layout:
 
     def _break(self, box: Box) -> None:
         line = self._line
-        line.text = line.text and " ".join(_INVISIBLE.sub("", line.text).split())
+        if line.text:
+            line.text = " ".join(
+                line.text.replace("\u200b", "").replace("\ufeff", "").replace("\xad", "").split()
+            )
         if line.text or line.images or line.alt:
             self.lines.append(line)
             self._line = Line(box)
         else:
             line.box = box
+
+    def without(self, nodes: Iterable[LexborNode]) -> "Layout":
+        """The same, with the lines of some elements left blank."""
+        gone = {inner.mem_id for node in nodes for inner in node.traverse()}
+        rest = copy(self)
+        rest.lines = [
+            Line(line.box)
+            if (line.controls[0] if line.is_link and line.controls else line.box.node).mem_id in gone
+            else line
+            for line in self.lines
+        ]
+        return rest
 
     def inside(self, boxes: Iterable[Box]) -> list[bool]:
         """For each line, whether one of the boxes holds it."""
@@ -212,8 +222,12 @@ class Totals:
         return self.before[box.end] - self.before[box.start]
 
 
-def _parts_fact(line: Line, text: str, linked: bool) -> bool:
+def _opens_line(line: Line, text: str, linked: bool) -> bool:
     """Whether a text is a date or a counter in a title's cell, or a link that follows a bare date."""
+    if len(line.text) > _LONGEST:
+        return True
+    if line.box.tag == "p":
+        return False
     if linked and labels.BARE_DATE.match(line.text):
         return True
     titled = line.bold or line.box.tag in ("th", "dt") or line.box.tag[0] == "h" or line.box.roles & TITLE

@@ -1,7 +1,5 @@
 """Reads a page as a post on a board, as a story, or as an ordinary page."""
 
-from collections.abc import Iterable
-
 from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Attachment
@@ -27,27 +25,43 @@ _STORY = 300
 
 
 class Reader:
-    """`hint` is the title that the post should have. The elements in `without` are not read."""
+    """`hint` is the title that the post should have. `layout` is the part to read, if not the whole page."""
 
-    def __init__(self, markup: Markup, hint: str = "", without: Iterable[LexborNode] = ()) -> None:
+    def __init__(self, markup: Markup, hint: str = "", layout: Layout | None = None) -> None:
         self.markup, self.hint = markup, hint
         self.selected, self.chosen = scope.selected(markup), self._field("post_body")
-        self.layout = Layout(
-            markup.dom, ids(without) | scope.ignored(markup), ids(self.selected + self.chosen)
-        )
+        self.layout = layout or Layout(markup.dom, scope.ignored(markup), ids(self.selected + self.chosen))
         self.lines = self.layout.lines
-        self.facts: Facts = find_facts(self.lines, markup)
-        self.heading: Heading | None = find_heading(self.layout, self.facts, metadata.titles(markup), hint)
-        self.top = self.heading.line if self.heading else -1
+
+    @lazy
+    def facts(self) -> Facts:
+        return find_facts(self.lines, self.markup)
+
+    @lazy
+    def heading(self) -> Heading | None:
+        return find_heading(self.layout, self.facts, metadata.titles(self.markup), self.hint)
+
+    @lazy
+    def top(self) -> int:
+        """The heading's line, or -1."""
+        return self.heading.line if self.heading else -1
 
     def article(self) -> Article:
         body = self._bounded(self._body)
+        article = self._made_of(body, self._title())
+        article.published, article.attachments = self._published(), self._attachments(body)
+        return article
+
+    def list_page(self) -> Article:
+        """A list has no heading, date or files of its own to look for."""
+        body = self.layout.lines_of(self.selected) or find_content(self.layout)
+        return self._made_of(body, metadata.own_title(self.markup))
+
+    def _made_of(self, body: list[int], title: str) -> Article:
         images = (self.markup.resolve(source_of(image)) for n in body for image in self.lines[n].images)
         return Article(
-            title=self._title(),
-            published=self._published(),
+            title=title,
             text="\n".join(text for n in body if (text := self.lines[n].text)),
-            attachments=self._attachments(body),
             images=list(dict.fromkeys(url for url in images if url and url != self.markup.base)),
             nodes=self.layout.cover(set(body)),
         )
@@ -174,7 +188,7 @@ class Reader:
 
     @lazy
     def _offers(self) -> list[Offer]:
-        return find_offers(self.layout, max(0, self.top - _ABOVE), self.top)
+        return find_offers(self.layout, max(0, self.top - _ABOVE), len(self.lines), self.top)
 
     def _attachments(self, body: list[int]) -> list[Attachment]:
         if nodes := self._field("post_attachments"):
@@ -182,8 +196,7 @@ class Reader:
         if self._post:
             return attachments(self._post.files(), self.markup)
         first, last = (body[0], body[-1]) if body else (0, -1)
-        offers = find_offers(self.layout, first, first - 1)
-        return attachments([offer for offer in offers if offer.line <= last + 1], self.markup)
+        return attachments(find_offers(self.layout, first, last + 2, first - 1), self.markup)
 
     def _in_head(self, n: int) -> bool:
         return -2 * _ABOVE <= n - self.top <= 2 * _BELOW

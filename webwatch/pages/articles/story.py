@@ -6,8 +6,8 @@ from itertools import islice
 
 from webwatch import urls
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
-from webwatch.pages.articles.roles import ASIDE, BODY, COMMENTS, FACTS, HIDDEN, MENU, SLIDES
 from webwatch.pages.markup import Markup
+from webwatch.pages.roles import ASIDE, BODY, COMMENTS, FACTS, HIDDEN, MENU, SLIDES
 from webwatch.pages.text import width
 
 _PARAGRAPHS = {

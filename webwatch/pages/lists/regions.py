@@ -1,21 +1,14 @@
 """The parts of a page that hold its menus and side boxes, and those that the user left out."""
 
-import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages import scope
-from webwatch.pages.elements import CONTENT, around, ids, names, spelt_out
+from webwatch.pages.elements import CONTENT, around, ids
 from webwatch.pages.lazy import lazy
 from webwatch.pages.markup import Markup
-
-_ASIDE = re.compile(
-    r"\b(?:[gls]nb|nav|navi|navbar|navigation|\w*menu|foot(?:er)?|sitemap|breadcrumbs?|dropdown|a?side(?:bar)?"
-    r"|rank(?:ing)?|popular|best|most|recommend\w*|banner|ads?|advert\w*|sponsor\w*|comments?|cmt|attach\w*"
-    r"|popup|ticker|rolling)\b"
-)
+from webwatch.pages.roles import SIDE, roles_of
 
 
 class Region(NamedTuple):
@@ -46,7 +39,7 @@ class Regions:
                 region = Region(selected=True, ignored=region.ignored)
             elif each.tag in ("nav", "footer", "aside") and name not in self._wrappers:
                 region = region._replace(aside=name, certain=True)
-            elif _named_aside(names(each)) and name not in self._wrappers:
+            elif roles_of("", each.attributes) & SIDE and name not in self._wrappers:
                 region = region._replace(aside=name)
             if name in self._ignored:
                 region = region._replace(ignored=True)
@@ -66,8 +59,3 @@ class Regions:
     def _wrappers(self) -> set[int]:
         """What holds the page's content is no side box, whatever it is called."""
         return around(self._markup.dom.css(f"body, #container, {CONTENT}"))
-
-
-@lru_cache(maxsize=4096)
-def _named_aside(names: str) -> bool:
-    return bool(_ASIDE.search(spelt_out(names)))
