@@ -16,7 +16,8 @@ class lazy(Generic[T]):
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = vars(instance)[self.compute.__name__] = self.compute(instance)
+        value = self.compute(instance)
+        setattr(instance, self.compute.__name__, value)
         return value
 
 

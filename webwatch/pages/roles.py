@@ -7,7 +7,7 @@ from webwatch.pages.elements import hides, spelt
 from webwatch.pages.lazy import regex
 
 MENU, EXTRA, HIDDEN, COMMENTS, TITLE, FACTS, BODY, FILES, SLIDES, SIDE = (1 << n for n in range(10))
-"""`EXTRA` is what is set into a text and is no part of it. The links in a `SIDE` box are not the page's posts."""
+"""An `EXTRA` is set into a text and is no part of it. The links in a `SIDE` box are not the page's posts."""
 ASIDE = MENU | EXTRA | HIDDEN | COMMENTS
 """Any role that puts an element outside the content."""
 
@@ -43,13 +43,18 @@ _TAB = regex(r"(?<![a-z])tab(?!le)|accordion", re.IGNORECASE)
 
 def roles_of(tag: str, attributes: dict[str, str | None]) -> int:
     roles = _TAGS.get(tag, 0)
-    for key, value in attributes.items():
-        if key in ("class", "id", "itemprop"):
-            roles |= _of_names(value or "")
-        elif key == "role" and value in _ARIA:
-            roles |= MENU
-        elif key in ("style", "hidden") and hides(attributes) and not _is_tab(attributes):
-            roles |= HIDDEN
+    if not attributes:
+        return roles
+    if "class" in attributes:
+        roles |= _of_names(attributes["class"])
+    if "id" in attributes:
+        roles |= _of_names(attributes["id"])
+    if "itemprop" in attributes:
+        roles |= _of_names(attributes["itemprop"])
+    if attributes.get("role") in _ARIA:
+        roles |= MENU
+    if ("style" in attributes or "hidden" in attributes) and hides(attributes) and not _is_tab(attributes):
+        roles |= HIDDEN
     return roles
 
 
@@ -58,9 +63,9 @@ def _is_tab(attributes: dict[str, str | None]) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def _of_names(names: str) -> int:
+def _of_names(names: str | None) -> int:
     roles = 0
-    for name in names.split():
+    for name in (names or "").split():
         roles |= _of_name(name)
     return roles
 
@@ -68,7 +73,7 @@ def _of_names(names: str) -> int:
 @lru_cache(maxsize=20_000)
 def _of_name(name: str) -> int:
     words = spelt(name)
-    roles = _of_word("".join(words[:2]))
+    roles = _of_word(words[0] + words[1]) if len(words) > 1 else 0
     for word in words:
         roles |= _of_word(word)
     return roles

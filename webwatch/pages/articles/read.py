@@ -85,6 +85,10 @@ class Reader:
         dated = (self._head_date and (heading.named or article)) or (self._declared and article)
         return bool(dated) and self._size(self._story) > max(_STORY, rival)
 
+    def shows_hint(self) -> bool:
+        """Whether its heading is the title of the row that led here, and no link, as that row's was."""
+        return bool(self.hint and self.heading and self.heading.hinted and not self.lines[self.top].is_link)
+
     def own_heading(self) -> set[int]:
         """The `mem_id`s of the elements around the heading, if that is plainly the page's own."""
         if not (self.heading and self.heading.named) or self.lines[self.top].is_link:

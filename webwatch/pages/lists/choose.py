@@ -1,9 +1,8 @@
 """Which of a page's runs of siblings are its lists of posts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import zip_longest
 
-from webwatch.pages.dates import MAY_BE_DATED
 from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.entries import read_entry
 from webwatch.pages.lists.fronts import holds_stories, lone_stories, strays
@@ -11,7 +10,7 @@ from webwatch.pages.lists.heads import NO_HEADS, heads_above
 from webwatch.pages.lists.paging import page_numbers
 from webwatch.pages.lists.proof import Candidate, Proof
 from webwatch.pages.lists.regions import Regions
-from webwatch.pages.lists.runs import is_promising, read_run
+from webwatch.pages.lists.runs import is_promising, may_be_dated, read_run
 from webwatch.pages.lists.tree import MAX_CLICKS, Branch, Branches, grow, sibling_runs
 from webwatch.pages.markup import Markup
 from webwatch.pages.text import squeezed
@@ -77,14 +76,14 @@ def _innermost(markup: Markup, branches: Branches, regions: Regions) -> list[Can
     found: dict[Candidate, None] = {}
     held: dict[Branch, list[Candidate]] = {}
     for run in sorted(sibling_runs(branches), key=lambda run: sum(branch.size for branch in run)):
-        region = regions.of(run[0].node.parent or run[0].node)
         rows = [
-            branch
-            for branch in run
-            if all(_may_be_part_of_a_row(each) for each in held.get(branch, ())) and branch.size <= MAX_CLICKS
+            row
+            for row in run
+            if row.size <= MAX_CLICKS and (row not in held or all(map(_may_be_part_of_a_row, held[row])))
         ]
-        if len(rows) < 2 or not is_promising(rows, region):
+        if len(rows) < 2 or not is_promising(rows, regions):
             continue
+        region = regions.of(run[0].node.parent or run[0].node)
         candidate = read_run(markup, [branch for branch in rows if regions.is_watched(branch.node)], region)
         if candidate is None:
             continue
@@ -126,19 +125,21 @@ def _has_like_sibling(row: Branch) -> bool:
     return any((each.node.tag, each.best.shape) == (row.node.tag, row.best.shape) for each in siblings)
 
 
-def _rows_around(link: Branch, regions: Regions) -> Iterator[Branch]:
+def _rows_around(link: Branch, regions: Regions) -> list[Branch]:
     """The element that would be a link's row: the nearest `tr` or `li`, else the nearest with a date."""
-    around = [
-        each
-        for each in (link, *link.ancestors(5))
-        if each.best is link.own and each.size <= 20 and each.node.tag not in ("body", "html")
-    ]
+    around: list[Branch] = []
+    branch: Branch | None = link
+    while branch and branch.best is link.own and branch.size <= 20 and len(around) < 6:
+        around.append(branch)
+        branch = branch.parent
     rows = [each for each in around if each.node.tag in ("tr", "li")][:1]
     if rows and rows[0].node.tag == "tr":
-        yield rows[0]
-    elif not regions.of(link.node).aside and link.best.names_a_post:
-        dated = [each for each in rows + around if MAY_BE_DATED.search(each.node.text(separator=" ")[:2000])]
-        yield from dated[:3]
+        return rows
+    if not around or not link.best.names_a_post or regions.of(link.node).aside:
+        return []
+    return [
+        each for each in rows + around if each.node.tag not in ("body", "html") and may_be_dated(each.node)
+    ][:3]
 
 
 def _without_links(markup: Markup, regions: Regions) -> list[Candidate]:

@@ -24,10 +24,9 @@ _FILE_NAME = re.compile(
 _SLUG = re.compile(r"[^/?]*[^\W\d][-_][^\W\d][^/?_-]*[-_][^/?_-]+[-_][^/?]|(?:%[0-9A-Fa-f]{2}){9}")
 _STORY = re.compile(r"(?<![%\d])\d{5}|/20\d\d/\d\d/|(?:[-_][^/_-]+){4}|(?:%[0-9A-Fa-f]{2}){18}")
 _POST_WORD = re.compile(
-    r"view|read|detail|show|artic|artcl|ntt|wr_id|srl|idx|seq|[?&](?:u?id|no|num|p)=\d|/\d+/?(?:\?|$)",
-    re.IGNORECASE,
+    r"view|read|detail|show|artic|artcl|ntt|wr_id|srl|idx|seq|[?&](?:u?id|no|num|p)=\d|/\d+/?(?:\?|$)"
 )
-_LIST_PAGE = re.compile(r"[^?]*list[^/?]*\?(?!.*=(?:view|read|detail))", re.IGNORECASE)
+_LIST_PAGE = re.compile(r"[^?]*list[^/?]*\?(?!.*=(?:view|read|detail))")
 
 
 @dataclass
@@ -74,13 +73,14 @@ class Click:
     @property
     def has_id(self) -> bool:
         path = re.sub(r"^(?:\w+:)?//[^/]*|%..", "", self.href)
-        return bool(self.token or self.has_slug or re.search(r"\d", path))
+        return bool(re.search(r"\d", path) or self.token or self.has_slug)
 
-    @property
+    @lazy
     def names_a_post(self) -> bool:
         if not self.href:
             return bool(re.search(r"(?:^|,)[A-Za-z_-]*\d+(?:,|$)", self.token))
-        return self.has_id and bool(_POST_WORD.search(self.href)) and not _LIST_PAGE.match(self.href)
+        href = self.href.lower()
+        return bool(_POST_WORD.search(href)) and self.has_id and not _LIST_PAGE.match(href)
 
     @property
     def names_a_file(self) -> bool:
@@ -101,7 +101,7 @@ class Click:
         for _ in range(3):
             if node is None or node.tag in ("tr", "li"):
                 break
-            if node.tag in HEADINGS or TITLE_CLASS.search(node.attrs.get("class") or ""):
+            if node.tag in HEADINGS or TITLE_CLASS.search(node.attributes.get("class") or ""):
                 return True
             node = node.parent
         return self.node.css_first("h2, h3, h4, h5") is not None
@@ -130,7 +130,7 @@ def find_clicks(root: LexborNode) -> list[Click]:
     for node in {node.mem_id: node for node in root.css(_CLICKABLE)}.values():
         text = " ".join(node.text().split())
         if not text:
-            attrs = node.attrs
+            attrs = node.attributes
             text = attrs.get("aria-label") or attrs.get("value") or ""
         clicks.append(Click(node, len(clicks), text, _weight(node, text)))
     return clicks
@@ -142,6 +142,6 @@ def _weight(node: LexborNode, text: str) -> int:
     weight = min(width(text), 60)
     if weight < 8:
         return weight
-    if _FILE_NAME.search(text):
+    if "." in text and _FILE_NAME.search(text):
         return 3
     return weight if node.tag == "a" else weight // 2

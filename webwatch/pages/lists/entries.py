@@ -1,8 +1,9 @@
 """Reading one row: its title, date, category, summary and marks."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.lists.clicks import Click

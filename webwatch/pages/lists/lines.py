@@ -1,14 +1,15 @@
 """A row's text, as the separate things that a reader sees in it."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.elements import HEADINGS, UNSEEN
 from webwatch.pages.lists.clicks import TITLE_CLASS
+from webwatch.pages.text import squeezed
 
 MAX_NODES = 600
 """Of one row that are read."""
@@ -31,12 +32,13 @@ _ROLES: list[tuple[Role, re.Pattern[str]]] = [
 ]  # fmt: skip
 _HIGHLIGHT = re.compile(r"high|hl|key|word|search|sch|mark|point|red|bold", re.IGNORECASE)
 _SHORT = 16
+_LONGEST = {"badge": _SHORT, "category": 2 * _SHORT, "date": 4 * _SHORT}
+"""An element with more characters holds more than its name says."""
 _RANKS = {f"h{n}": n for n in range(1, 7)} | {"strong": 7, "dt": 7}
 _PLAIN = 8
 
 
-@dataclass
-class Line:
+class Line(Struct, eq=False):
     parts: list[str]
     """Its text nodes."""
     role: Role
@@ -58,7 +60,7 @@ def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
         if not stack:
             break
         node, line, in_text = stack.pop()
-        tag = node.tag
+        tag = node.tag or ""
         if tag == "-text":
             if not line.parts:
                 lines.append(line)
@@ -67,13 +69,13 @@ def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
             line.parts.append(" ")
         elif tag not in _UNSEEN:
             is_link = node.mem_id == link_id
-            role = _role(node)
+            role = _role(node, tag)
             joins = tag in _INLINE or (in_text and tag in _PHRASES and not _is_set_apart(node))
             if is_link or role not in ("", line.role) or not joins or node.mem_id in columns:
                 cell = columns.get(node.mem_id, line.cell)
-                rank = min(line.rank, _RANKS.get(tag or "", _PLAIN - (role == line.role == "title")))
+                rank = min(line.rank, _RANKS.get(tag, _PLAIN - (role == line.role == "title")))
                 line, in_text = Line([], role or line.role, line.linked or is_link, cell, "", rank), False
-            in_text = in_text or bool(node.text(deep=False).strip())
+            in_text = in_text or bool(node.text(deep=False, skip_empty=True).strip())
             stack += [(child, line, in_text) for child in node.iter(include_text=in_text)][::-1]
     for line in lines:
         line.text = " ".join("".join(line.parts).split())
@@ -97,20 +99,18 @@ def _is_set_apart(node: LexborNode) -> bool:
         for each in (node.prev, node.next)
     ):
         return False
-    text, style = node.text().strip(), node.attrs.get("class") or ""
+    text, style = node.text().strip(), node.attributes.get("class") or ""
     styled = style and len(text) < 6 and not any(map(str.isdigit, text)) and not _HIGHLIGHT.search(style)
     return bool(styled) or (len(text) < _SHORT and text[:1] + text[-1:] == "[]")
 
 
-def _role(node: LexborNode) -> Role:
-    if node.tag == "time":
+def _role(node: LexborNode, tag: str) -> Role:
+    if tag == "time":
         return "date"
-    role: Role = "title" if node.tag in HEADINGS else ""
-    for named in _named_roles(node.attributes.get("class") or ""):
-        limit = {"badge": _SHORT, "category": 2 * _SHORT, "date": 4 * _SHORT}.get(named)
-        if limit is None or len("".join(node.text().split())) <= limit:
-            return named
-    return role
+    for role in _named_roles(node.attributes.get("class") or ""):
+        if role not in _LONGEST or len(squeezed(node.text())) <= _LONGEST[role]:
+            return role
+    return "title" if tag in HEADINGS else ""
 
 
 @lru_cache(maxsize=4096)

@@ -1,7 +1,7 @@
 """The parts of a page that hold its menus and side boxes, and those that the user left out."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
+from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages import scope
@@ -11,7 +11,7 @@ from webwatch.pages.markup import Markup
 from webwatch.pages.roles import SIDE, roles_of
 
 
-class Region(NamedTuple):
+class Region(Struct, frozen=True):
     aside: int = 0
     """The `mem_id` of the menu or side box around it, if there is one."""
     certain: bool = False
@@ -29,22 +29,23 @@ class Regions:
     def of(self, node: LexborNode) -> Region:
         chain = []
         above: LexborNode | None = node
-        while above and above.is_element_node and above.mem_id not in self._known:
+        while above is not None and above.mem_id not in self._known:
             chain.append(above)
             above = above.parent
-        region = self._known.get(above.mem_id if above else 0, Region())
+        region = Region() if above is None else self._known[above.mem_id]
         for each in reversed(chain):
-            name = each.mem_id
-            if name in self._selected:
-                region = Region(selected=True, ignored=region.ignored)
-            elif each.tag in ("nav", "footer", "aside") and name not in self._wrappers:
-                region = region._replace(aside=name, certain=True)
-            elif roles_of("", each.attributes) & SIDE and name not in self._wrappers:
-                region = region._replace(aside=name)
-            if name in self._ignored:
-                region = region._replace(ignored=True)
-            self._known[name] = region
+            region = self._known[each.mem_id] = self._within(region, each)
         return region
+
+    def _within(self, outer: Region, node: LexborNode) -> Region:
+        name, certain = node.mem_id, node.tag in ("nav", "footer", "aside")
+        if name in self._ignored:
+            outer = replace(outer, ignored=True)
+        if name in self._selected:
+            return Region(selected=True, ignored=outer.ignored)
+        if (certain or roles_of("", node.attributes) & SIDE) and name not in self._wrappers:
+            return replace(outer, aside=name, certain=certain or outer.certain)
+        return outer
 
     def is_watched(self, row: LexborNode) -> bool:
         """Whether `select` and `ignore` leave a row in. One with a selected part stays."""

@@ -1,6 +1,7 @@
 """Reading a run of siblings as a list: which of them are rows, and which link in each is its post's."""
 
 from collections import Counter
+from collections.abc import Container
 
 from selectolax.lexbor import LexborNode
 
@@ -9,7 +10,7 @@ from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import Heads, heads_above
 from webwatch.pages.lists.proof import Candidate, most, prove
-from webwatch.pages.lists.regions import Region
+from webwatch.pages.lists.regions import Region, Regions
 from webwatch.pages.lists.tree import Branch
 from webwatch.pages.markup import Markup
 
@@ -17,18 +18,21 @@ _WORDED = 10
 """The weight from which a link of another shape may be a post's, and not a button."""
 
 
-def is_promising(run: list[Branch], region: Region) -> bool:
-    """A quick test that turns down most menus unread."""
+def is_promising(run: list[Branch], regions: Regions) -> bool:
+    """A quick test that turns down most menus, and the parts of a page's layout, unread."""
     last, sample = run[-1], run[-12:]
     if last.node.tag == "tr":
         return True
-    if not region.aside and sum(each.best.weight >= HEADLINE for each in sample) * 3 >= len(sample):
-        return True
-    parts = [each.node for each in sample[-2:] if each.size < 30] + _rest(last.node, set())
-    texts = [part.text(separator=" ") for part in parts]
-    if any(len(text) < 20_000 and MAY_BE_DATED.search(text) for text in texts):
-        return True
-    return not region.aside and last.size < 6 and last.best.names_a_post
+    headlines = len(run) > 2 and sum(each.best.weight >= HEADLINE for each in sample) * 3 >= len(sample)
+    if headlines or (last.size < 6 and last.best.weight > 0 and last.best.names_a_post):
+        if not regions.of(last.node.parent or last.node).aside:
+            return True
+    return sum(each.size < 30 and may_be_dated(each.node, *_rest(each.node)) for each in run[-3:]) > 1
+
+
+def may_be_dated(*parts: LexborNode) -> bool:
+    text = " ".join([part.text(separator=" ", skip_empty=True) for part in parts])
+    return len(text) < 8000 and bool(MAY_BE_DATED.search(text))
 
 
 def read_run(markup: Markup, run: list[Branch], region: Region) -> Candidate | None:
@@ -49,6 +53,8 @@ def read_run(markup: Markup, run: list[Branch], region: Region) -> Candidate | N
         for node, click in linked
         if click.shape == usual or (click.weight > 2 and (node.tag == "tr" or _place(node, click) in places))
     ]
+    if heads.title is None and len(rows) > 1 and not _may_be_posts(linked):
+        return None
     starts = {node.mem_id for node, click in linked if click.shape == usual}
     entries = [read_entry(markup, node, click, heads, _rest(node, starts)) for node, click in linked]
     entries = [entry for entry in entries if entry.title and not entry.is_neighbour]
@@ -56,6 +62,16 @@ def read_run(markup: Markup, run: list[Branch], region: Region) -> Candidate | N
         entries = [entry for entry in entries if _fits_among_dated(entry, usual)]
     proof = prove(entries, heads, region, markup.source.url) if entries else None
     return Candidate(entries, proof, heads, region) if proof else None
+
+
+def _may_be_posts(linked: list[tuple[LexborNode, Click]]) -> bool:
+    """What any proof needs of several rows with no heads, asked before they are read."""
+    if len(linked) < 2:
+        return False
+    clicks = [click for _, click in linked[:12]]
+    if most(click.has_id if len(clicks) > 2 else click.names_a_post for click in clicks):
+        return True
+    return most(may_be_dated(node, *_rest(node)) for node, _ in linked[:12])
 
 
 def _fits_among_dated(entry: Entry, usual: str) -> bool:
@@ -68,6 +84,8 @@ def _fits_among_dated(entry: Entry, usual: str) -> bool:
 def title_clicks(rows: list[Branch], heads: Heads) -> list[Click]:
     """Each row's link to its post: a long title, in the shape that the other rows' titles have."""
     choices = [_in_column(row, heads.title) or row.clicks() or [row.best] for row in rows]
+    if all(len(clicks) == 1 for clicks in choices):
+        return [clicks[0] for clicks in choices]
     targets: dict[str, dict[str, int]] = {}
     for clicks in choices:
         for click in clicks:
@@ -125,7 +143,7 @@ def _place(row: LexborNode, click: Click) -> tuple[str | None, ...]:
     return tuple(tags)
 
 
-def _rest(row: LexborNode, starts: set[int]) -> list[LexborNode]:
+def _rest(row: LexborNode, starts: Container[int] = ()) -> list[LexborNode]:
     """The siblings that carry a row on: a second `tr`, a `dd`, what follows a heading or a bare link."""
     rest: list[LexborNode] = []
     after = row.next if row.tag in ("tr", "dt", "h2", "h3", "h4", "a") else None

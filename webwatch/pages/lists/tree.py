@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from operator import attrgetter
 
+from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.lists.clicks import Click
@@ -14,8 +15,7 @@ MAX_CLICKS = 40
 """Of one row that are considered for its link."""
 
 
-@dataclass(eq=False, slots=True)
-class Branch:
+class Branch(Struct, eq=False):
     node: LexborNode
     best: Click
     """The most title-like click in it."""
@@ -25,7 +25,7 @@ class Branch:
     """How many clicks it holds."""
     own: Click | None = None
     parent: "Branch | None" = None
-    children: list["Branch"] = field(default_factory=list)
+    children: list["Branch"] = []
 
     def clicks(self) -> list[Click]:
         if self.size == 1:
@@ -51,22 +51,20 @@ Branches = dict[int, Branch]
 def grow(clicks: list[Click]) -> Branches:
     """Every element at or above a click, by its `mem_id`. A table's rows hang from the table itself."""
     branches: Branches = {}
-    for click in sorted(clicks, key=lambda click: -click.weight):
-        node: LexborNode | None = click.node
-        below, height = None, 0
-        while node and node.is_element_node:
+    for click in sorted(clicks, key=attrgetter("weight"), reverse=True):
+        if known := branches.get(click.node.mem_id):
+            known.own = click
+            continue
+        below = branches[click.node.mem_id] = Branch(click.node, click, 0, own=click)
+        node = click.node.parent
+        while node is not None and node.is_element_node:
             if node.tag != "tbody":
-                name = node.mem_id
-                known = branches.get(name)
-                branch = branches[name] = known or Branch(node, click, height)
-                if below:
-                    below.parent = branch
-                    branch.children.append(below)
-                else:
-                    branch.own = click
+                known = branches.get(node.mem_id)
+                below.parent = known or Branch(node, click, below.height + 1)
+                below.parent.children.append(below)
                 if known:
                     break
-                below, height = branch, height + 1
+                below = branches[node.mem_id] = below.parent
             node = node.parent
     downward = [branch for branch in branches.values() if branch.parent is None]
     for branch in downward:
