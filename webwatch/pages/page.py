@@ -80,6 +80,8 @@ class Page(Markup):
     @lazy
     def kind(self) -> Kind:
         """A post may have lists too: its board's, repeated below it, or related stories."""
+        if not self.rewritten and self._reader.shows_hint():
+            return "post"
         listing = self.listing
         if self.rewritten:
             posted = bool(self.hint) and self.rewritten.rows is None
