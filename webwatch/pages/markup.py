@@ -2,6 +2,7 @@
 
 import codecs
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -11,6 +12,10 @@ from webwatch.model.base import WebwatchError
 from webwatch.model.reading import Source
 from webwatch.pages.lazy import lazy
 from webwatch.pages.nesting import nests_deeper, reopens_more
+
+if TYPE_CHECKING:
+    from webwatch.pages.handlers.source import PageSource
+    from webwatch.pages.regions import Regions
 
 MAX_NESTING = 10_000
 MAX_REOPENED = 500_000
@@ -53,6 +58,18 @@ class Markup:
     def base(self) -> str:
         node = self.dom.css_first("base[href]")
         return (node and urls.resolve(self.source.url, node.attrs["href"] or "")) or self.source.url
+
+    @lazy
+    def regions(self) -> "Regions":
+        from webwatch.pages.regions import Regions
+
+        return Regions(self)
+
+    @lazy
+    def scripts(self) -> "PageSource":
+        from webwatch.pages.handlers.source import PageSource
+
+        return PageSource(self.dom)
 
     def resolve(self, href: str) -> str | None:
         return urls.resolve(self.base, href, self.source.encoding)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
+from weakref import proxy
 
 from msgspec.structs import replace
 
@@ -130,7 +131,7 @@ class Page(Markup):
     def _reader(self) -> "Reader":
         from webwatch.pages.articles.read import Reader
 
-        return Reader(self, self.hint)
+        return Reader(proxy(self), self.hint)  # no cycle, so the tree is freed with its page
 
 
 def with_frames(page: Page, frames: Mapping[str, Source]) -> Source:

@@ -1,23 +1,17 @@
 """Where a click on an element leads, and which id it holds. No script is run."""
 
 import re
-from typing import TYPE_CHECKING
 from urllib.parse import quote_plus, unquote, unquote_plus
-from weakref import WeakKeyDictionary
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Link
 from webwatch.pages.markup import Markup
 
-if TYPE_CHECKING:
-    from webwatch.pages.handlers.source import PageSource
-
 _ARGUMENT = re.compile(r"""'([^']*)'|"([^"]*)"|(?<![\w.])(\d+)(?![\w.])""")
 _CANCELS = re.compile(r"return\s+false|preventDefault")
 _NOT_AN_ID = re.compile(r"toggle|target|index|row|page|aos|width|height|count|date|time|track|ga-|wow|delay")
 _ID = re.compile(r"(?=\D*\d)[\w=-]+")
-_SOURCES: "WeakKeyDictionary[Markup, PageSource]" = WeakKeyDictionary()
 
 
 def link_of(markup: Markup, node: LexborNode) -> Link | None:
@@ -65,10 +59,9 @@ def script_link(markup: Markup, node: LexborNode) -> Link | None:
         return None
     from webwatch.pages.handlers import browser, source, trace
 
-    page = _source(markup)
-    tab = browser.Browser(markup, page)
-    if handler := source.parse(code) if "(" in code or "=" in code else page.bound(node):
-        trace.Trace(tab, page).click(handler, node)
+    tab = browser.Browser(markup)
+    if handler := source.parse(code) if "(" in code or "=" in code else markup.scripts.bound(node):
+        trace.Trace(tab, markup.scripts).click(handler, node)
     elif submits and (form := source.form_of(node)):
         tab.submit(form)
     return _carrying(tab.requests, [each for each in token.split(",") if each], markup.source.encoding)
@@ -78,18 +71,10 @@ def submit_with(markup: Markup, field: LexborNode, value: str) -> Link | None:
     """The request that a field's form makes once the field has a value."""
     from webwatch.pages.handlers import browser, source
 
-    tab = browser.Browser(markup, _source(markup))
+    tab = browser.Browser(markup)
     tab.set(field, "value", value)
     tab.submit(source.form_of(field) or field)
     return next(iter(tab.requests), None)
-
-
-def _source(markup: Markup) -> "PageSource":
-    from webwatch.pages.handlers.source import PageSource
-
-    if markup not in _SOURCES:
-        _SOURCES[markup] = PageSource(markup.dom)
-    return _SOURCES[markup]
 
 
 def _carrying(requests: list[Link], arguments: list[str], encoding: str) -> Link | None:

@@ -7,9 +7,10 @@ from itertools import islice
 
 from rapidfuzz.fuzz import ratio
 
-from webwatch.pages.articles import labels
+from webwatch.pages.articles import labels, metadata
 from webwatch.pages.articles.facts import Facts
 from webwatch.pages.articles.layout import Box, Layout, Line
+from webwatch.pages.markup import Markup
 from webwatch.pages.roles import ASIDE, BODY, TITLE
 
 _SHORT, _LONGEST = 16, 300
@@ -34,9 +35,9 @@ class Heading:
     """It is labelled as the title."""
 
 
-def find_heading(layout: Layout, facts: Facts, declared: list[str], hint: str) -> Heading | None:
+def find_heading(layout: Layout, facts: Facts, markup: Markup, hint: str) -> Heading | None:
     """The line that is most like a title, by its markup, its likeness to a known title and what follows."""
-    heading = _Judge(layout, facts, declared, hint).best()
+    heading = _Judge(layout, facts, markup, hint).best()
     if heading is None:
         return None
     box = layout.lines[heading.line].box
@@ -48,20 +49,21 @@ def find_heading(layout: Layout, facts: Facts, declared: list[str], hint: str) -
 
 
 class _Judge:
-    def __init__(self, layout: Layout, facts: Facts, declared: list[str], hint: str) -> None:
+    def __init__(self, layout: Layout, facts: Facts, markup: Markup, hint: str) -> None:
         self.lines, self.facts = layout.lines, facts
-        self.known, self.row = sorted(map(_plain, declared), key=len), _plain(hint)
+        self.known, self.row = sorted(map(_plain, metadata.titles(markup)), key=len), _plain(hint)
         self.labelled, self.nearness = _labelled(self.lines), _nearness(facts)
+        items = (link.text().strip() for links in markup.regions.menus.values() for link in links)
+        self.menu = {item for item in items if len(item) < _SHORT}
         self.noted = sorted(facts.lines if facts.labelled else facts.dates)
 
     def best(self) -> Heading | None:
         best, highest = None, _LEAST
-        menu: set[str] = set()
         for n, line in enumerate(self.lines):
             text, labelled = self.labelled.get(n) or line.text, n in self.labelled
-            names_board = text in menu
+            names_board = text in self.menu
             if line.linked and len(text) < _SHORT:
-                menu.add(text)
+                self.menu.add(text)
                 if line.box.tag == "li" and line.is_link:
                     continue
             if not 2 <= len(text) <= _LONGEST:

@@ -6,10 +6,12 @@ from copy import copy
 from itertools import accumulate, islice
 
 from msgspec import Struct
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from webwatch.pages.articles import labels
-from webwatch.pages.elements import BLOCKS, UNSEEN, source_of, text_of
+from webwatch.pages.elements import BLOCKS, UNSEEN, ids, source_of, text_of
+from webwatch.pages.markup import Markup
+from webwatch.pages.regions import Regions
 from webwatch.pages.roles import BODY, FILES, SIDE, TITLE, roles_of
 
 _SILENT = UNSEEN | {"title", "select", "iframe", "object", "video", "audio", "canvas", "rt"}
@@ -25,7 +27,7 @@ _LONGEST = 20_000
 """A line is broken at the first element past this many characters."""
 
 
-class Box(Struct, eq=False):
+class Box(Struct, eq=False, gc=False):
     """A block element, or an inline one with a role. It holds the lines from `start` up to `end`."""
 
     node: LexborNode
@@ -45,7 +47,7 @@ class Box(Struct, eq=False):
             box = box.parent
 
 
-class Line(Struct, eq=False):
+class Line(Struct, eq=False, gc=False):
     box: Box
     text: str = ""
     linked: int = 0
@@ -55,31 +57,38 @@ class Line(Struct, eq=False):
     """What its icons say."""
     images: list[LexborNode] = []
     controls: list[LexborNode] = []
+    menu: int = 0
+    """The number of links in the plain menu that it stands for."""
 
     @property
     def is_link(self) -> bool:
         return self.linked >= 0.7 * len(self.text) and bool(self.linked or self.controls)
 
+    @property
+    def element(self) -> LexborNode:
+        """Its link, if it is one, and else its box."""
+        return self.controls[0] if self.controls and self.is_link else self.box.node
+
 
 class Layout:
     """`lines` and `boxes` are in the page's order.
 
-    `skipped` elements leave only an empty line, and `marked` ones are always boxes. Both hold `mem_id`s.
+    Plain menus and what the site ignores leave only an empty line. `marked` elements are always boxes.
     """
 
-    def __init__(
-        self, dom: LexborHTMLParser, skipped: Collection[int] = (), marked: Collection[int] = ()
-    ) -> None:
+    def __init__(self, markup: Markup, marked: Iterable[LexborNode] = ()) -> None:
+        dom = markup.dom
         assert dom.root
         self.lines: list[Line] = []
         self.root = Box(dom.root, "html", 0, None)
         self.boxes = [self.root]
         self._line = Line(self.root)
-        self._walk(dom.root, skipped, marked)
+        self._walk(dom.root, markup.regions, ids(marked))
         self.root.end = len(self.lines)
         self.boxes = [box for box in self.boxes if box.end > box.start]
 
-    def _walk(self, root: LexborNode, skipped: Collection[int], marked: Collection[int]) -> None:
+    def _walk(self, root: LexborNode, regions: Regions, marked: Collection[int]) -> None:
+        skipped = {*regions.ignored, *regions.menus}
         box, linked, bold = self.root, False, False
         stack: list[tuple[LexborNode, Box, bool, bool]] = []
         node: LexborNode | None = root
@@ -94,8 +103,9 @@ class Layout:
                     self._write(node.text_content or "", linked, bold)
             elif (tag := node.tag or "") in _SILENT:
                 pass
-            elif skipped and node.mem_id in skipped:
+            elif node.mem_id in skipped:
                 self._line.alt += "…"
+                self._line.menu = len(regions.menus.get(node.mem_id, ()))
                 if tag in _BLOCKS:
                     self._break(box)
             elif tag in _LEAVES:
@@ -164,9 +174,8 @@ class Layout:
     def _break(self, box: Box) -> None:
         line = self._line
         if line.text:
-            line.text = " ".join(
-                line.text.replace("\u200b", "").replace("\ufeff", "").replace("\xad", "").split()
-            )
+            visible = line.text.replace("\u200b", "").replace("\ufeff", "").replace("\xad", "")
+            line.text = " ".join(visible.split())
         if line.text or line.images or line.alt:
             self.lines.append(line)
             self._line = Line(box)
@@ -177,12 +186,7 @@ class Layout:
         """The same, with the lines of some elements left blank."""
         gone = {inner.mem_id for node in nodes for inner in node.traverse()}
         rest = copy(self)
-        rest.lines = [
-            Line(line.box)
-            if (line.controls[0] if line.is_link and line.controls else line.box.node).mem_id in gone
-            else line
-            for line in self.lines
-        ]
+        rest.lines = [Line(line.box) if line.element.mem_id in gone else line for line in self.lines]
         return rest
 
     def inside(self, boxes: Iterable[Box]) -> list[bool]:
@@ -195,8 +199,8 @@ class Layout:
 
     def lines_of(self, nodes: list[LexborNode]) -> list[int]:
         """The lines of marked elements."""
-        ids = {node.mem_id for node in nodes}
-        held = self.inside(box for box in self.boxes if box.node.mem_id in ids) if ids else []
+        chosen = ids(nodes)
+        held = self.inside(box for box in self.boxes if box.node.mem_id in chosen) if chosen else []
         return [n for n, inside in enumerate(held) if inside]
 
     def cover(self, kept: Collection[int]) -> list[LexborNode]:

@@ -14,7 +14,7 @@ from webwatch.pages.articles.heading import Heading, find_heading
 from webwatch.pages.articles.layout import Layout
 from webwatch.pages.articles.story import find_content, find_story
 from webwatch.pages.dates import find_date
-from webwatch.pages.elements import ids, source_of, text_of
+from webwatch.pages.elements import source_of, text_of
 from webwatch.pages.lazy import lazy
 from webwatch.pages.markup import Markup
 
@@ -30,7 +30,7 @@ class Reader:
     def __init__(self, markup: Markup, hint: str = "", layout: Layout | None = None) -> None:
         self.markup, self.hint = markup, hint
         self.selected, self.chosen = scope.selected(markup), self._field("post_body")
-        self.layout = layout or Layout(markup.dom, scope.ignored(markup), ids(self.selected + self.chosen))
+        self.layout = layout or Layout(markup, self.selected + self.chosen)
         self.lines = self.layout.lines
 
     @lazy
@@ -39,7 +39,7 @@ class Reader:
 
     @lazy
     def heading(self) -> Heading | None:
-        return find_heading(self.layout, self.facts, metadata.titles(self.markup), self.hint)
+        return find_heading(self.layout, self.facts, self.markup, self.hint)
 
     @lazy
     def top(self) -> int:
@@ -53,7 +53,9 @@ class Reader:
         return article
 
     def list_page(self) -> Article:
-        """A list has no heading, date or files of its own to look for."""
+        """A list has no heading, date or files of its own to look for, unless it calls itself an article."""
+        if metadata.is_article(self.markup) and self._declared:
+            return self.article()
         body = self.layout.lines_of(self.selected) or find_content(self.layout)
         return self._made_of(body, metadata.own_title(self.markup))
 

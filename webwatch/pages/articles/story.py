@@ -56,12 +56,13 @@ def find_content(layout: Layout) -> list[int]:
     """The lines of an ordinary page, without its menus."""
     lines = layout.lines
     text = Totals(len(line.text) - line.linked for line in lines)
-    links = Totals(line.is_link and len(line.text) < 20 for line in lines)
+    links = Totals(line.menu or (line.is_link and len(line.text) < 20) for line in lines)
+    count = Totals(line.menu or 1 for line in lines)
     menus = layout.inside(
         box
         for box in layout.boxes
         if (box.roles & (MENU | HIDDEN) and text[box] < 0.6 * text[layout.root])
-        or (links[box] >= max(3, 0.85 * (box.end - box.start)) and text[box] < 20)
+        or (links[box] >= max(3, 0.85 * count[box]) and text[box] < 20)
     )
     return [n for n, line in enumerate(lines) if not menus[n] and (line.text or line.images)]
 

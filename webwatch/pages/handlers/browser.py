@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Link
-from webwatch.pages.handlers.source import PageSource, form_of, value_of
+from webwatch.pages.handlers.source import form_of, value_of
 from webwatch.pages.markup import Markup
 
 
@@ -30,8 +30,8 @@ _ADDRESS = re.compile(r"(?:https?:/)?/\S.*|[\w./-]*\?\w+=.*|[\w./-]+\.(?:do|jsp|
 class Browser:
     """Notes what a handler does to the page, and the requests that follow. The page is not altered."""
 
-    def __init__(self, markup: Markup, source: PageSource) -> None:
-        self._markup, self._source = markup, source
+    def __init__(self, markup: Markup) -> None:
+        self._markup, self._source = markup, markup.scripts
         self._written: dict[tuple[int, str], str] = {}
         self._touched: LexborNode | None = None
         self.requests: list[Link] = []

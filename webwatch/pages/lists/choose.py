@@ -9,19 +9,18 @@ from webwatch.pages.lists.fronts import holds_stories, lone_stories, strays
 from webwatch.pages.lists.heads import NO_HEADS, heads_above
 from webwatch.pages.lists.paging import page_numbers
 from webwatch.pages.lists.proof import Candidate, Proof
-from webwatch.pages.lists.regions import Regions
 from webwatch.pages.lists.runs import is_promising, may_be_dated, read_run
 from webwatch.pages.lists.tree import MAX_CLICKS, Branch, Branches, grow, sibling_runs
 from webwatch.pages.markup import Markup
 from webwatch.pages.text import squeezed
 
 
-def choose_lists(markup: Markup, clicks: list[Click], regions: Regions) -> list[Candidate]:
+def choose_lists(markup: Markup, clicks: list[Click]) -> list[Candidate]:
     """The main list first, then the others in the page's order."""
     branches = grow(clicks)
-    found = _innermost(markup, branches, regions)
+    found = _innermost(markup, branches)
     if not any(each.is_sure for each in found):
-        found += _of_one_row(markup, branches, regions, found) or _without_links(markup, regions)
+        found += _of_one_row(markup, branches, found) or _without_links(markup)
     found = _joined(found, branches)
     for each, following in zip_longest(found, found[1:]):
         numbers = page_numbers(clicks, each.entries).values()
@@ -30,10 +29,12 @@ def choose_lists(markup: Markup, clicks: list[Click], regions: Regions) -> list[
         markup, clicks, branches, [each for each in found if each.proof > Proof.LINKS or each.paged]
     )
     if (main := _main(found)) and main.proof != Proof.HEADLINES:
-        found = _joined(found + strays(markup, branches, regions, main, found), branches)
+        found = _joined(found + strays(markup, branches, main, found), branches)
     if not any(each.is_board for each in found):
-        found += lone_stories(markup, branches, regions, found)
+        found += lone_stories(markup, branches, found)
     main = _main(found)
+    for branch in branches.values():
+        branch.parent = None  # with no cycles they are freed at once, and the page's tree can be too
     return sorted(found, key=lambda each: (each is not main, each.order))
 
 
@@ -71,7 +72,7 @@ def _fills_the_page(markup: Markup, candidate: Candidate, clicks: list[Click]) -
     return size(entry.node.text() for entry in candidate.entries) * 2 > rest
 
 
-def _innermost(markup: Markup, branches: Branches, regions: Regions) -> list[Candidate]:
+def _innermost(markup: Markup, branches: Branches) -> list[Candidate]:
     """A row that holds a list is a section of the page, unless its own run is the surer list."""
     found: dict[Candidate, None] = {}
     held: dict[Branch, list[Candidate]] = {}
@@ -81,10 +82,12 @@ def _innermost(markup: Markup, branches: Branches, regions: Regions) -> list[Can
             for row in run
             if row.size <= MAX_CLICKS and (row not in held or all(map(_may_be_part_of_a_row, held[row])))
         ]
-        if len(rows) < 2 or not is_promising(rows, regions):
+        if len(rows) < 2 or not is_promising(markup, rows):
             continue
-        region = regions.of(run[0].node.parent or run[0].node)
-        candidate = read_run(markup, [branch for branch in rows if regions.is_watched(branch.node)], region)
+        region = markup.regions.of(run[0].node.parent or run[0].node)
+        candidate = read_run(
+            markup, [branch for branch in rows if markup.regions.is_watched(branch.node)], region
+        )
         if candidate is None:
             continue
         if candidate.proof < Proof.DATES:
@@ -105,17 +108,17 @@ def _may_be_part_of_a_row(inner: Candidate) -> bool:
     return inner.proof < Proof.DATES and len(inner.entries) < 5
 
 
-def _of_one_row(
-    markup: Markup, branches: Branches, regions: Regions, found: list[Candidate]
-) -> list[Candidate]:
+def _of_one_row(markup: Markup, branches: Branches, found: list[Candidate]) -> list[Candidate]:
     taken = {entry.click.order for each in found for entry in each.entries if entry.click}
     for branch in branches.values():
         if branch.own is None or branch.own.order in taken or branch.own.text.isdigit():
             continue
-        for row in _rows_around(branch, regions):
+        for row in _rows_around(markup, branch):
             if _has_like_sibling(row):
                 break
-            if regions.is_watched(row.node) and (one := read_run(markup, [row], regions.of(row.node))):
+            if markup.regions.is_watched(row.node) and (
+                one := read_run(markup, [row], markup.regions.of(row.node))
+            ):
                 return [one]
     return []
 
@@ -125,7 +128,7 @@ def _has_like_sibling(row: Branch) -> bool:
     return any((each.node.tag, each.best.shape) == (row.node.tag, row.best.shape) for each in siblings)
 
 
-def _rows_around(link: Branch, regions: Regions) -> list[Branch]:
+def _rows_around(markup: Markup, link: Branch) -> list[Branch]:
     """The element that would be a link's row: the nearest `tr` or `li`, else the nearest with a date."""
     around: list[Branch] = []
     branch: Branch | None = link
@@ -135,23 +138,23 @@ def _rows_around(link: Branch, regions: Regions) -> list[Branch]:
     rows = [each for each in around if each.node.tag in ("tr", "li")][:1]
     if rows and rows[0].node.tag == "tr":
         return rows
-    if not around or not link.best.names_a_post or regions.of(link.node).aside:
+    if not around or not link.best.names_a_post or markup.regions.of(link.node).aside:
         return []
     return [
         each for each in rows + around if each.node.tag not in ("body", "html") and may_be_dated(each.node)
     ][:3]
 
 
-def _without_links(markup: Markup, regions: Regions) -> list[Candidate]:
+def _without_links(markup: Markup) -> list[Candidate]:
     """A board's table whose rows show nothing to click."""
     for table in markup.dom.css("table"):
         rows = [row for part in table.iter() if part.tag == "tbody" for row in part.iter() if row.tag == "tr"]
         heads = heads_above(rows[-1]) if rows else NO_HEADS
         if heads.plain_title is None or heads.posted is None or not (heads.numbered or len(rows) > 2):
             continue
-        entries = [read_entry(markup, row, None, heads, []) for row in rows if regions.is_watched(row)]
+        entries = [read_entry(markup, row, None, heads, []) for row in rows if markup.regions.is_watched(row)]
         if entries := [entry for entry in entries if entry.title and entry.published]:
-            return [Candidate(entries, Proof.HEADS, heads, regions.of(table))]
+            return [Candidate(entries, Proof.HEADS, heads, markup.regions.of(table))]
     return []
 
 

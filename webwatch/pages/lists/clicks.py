@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 from webwatch import urls
 from webwatch.pages.elements import HEADINGS
 from webwatch.pages.lazy import lazy
+from webwatch.pages.markup import Markup
 from webwatch.pages.scripts import handler_of, href_of, token_of
 from webwatch.pages.text import width
 
@@ -124,10 +125,14 @@ def _domain(host: str) -> list[str]:
     return labels[-3 if under_country else -2 :]
 
 
-def find_clicks(root: LexborNode) -> list[Click]:
-    """In the page's order."""
+def find_clicks(markup: Markup) -> list[Click]:
+    """In the page's order, without those of its plain menus."""
     clicks: list[Click] = []
-    for node in {node.mem_id: node for node in root.css(_CLICKABLE)}.values():
+    seen = {link.mem_id for links in markup.regions.menus.values() for link in links}
+    for node in markup.dom.css(_CLICKABLE):
+        if node.mem_id in seen:
+            continue
+        seen.add(node.mem_id)
         text = " ".join(node.text().split())
         if not text:
             attrs = node.attributes

@@ -6,24 +6,16 @@ from webwatch.pages.lists.choose import choose_lists
 from webwatch.pages.lists.clicks import find_clicks
 from webwatch.pages.lists.empty import says_empty
 from webwatch.pages.lists.paging import next_page
-from webwatch.pages.lists.regions import Regions
 from webwatch.pages.lists.rows import make_rows, selected_rows
 from webwatch.pages.markup import Markup
 
 
 def read_lists(markup: Markup) -> Listing:
-    body = markup.dom.body
-    if body is None:
-        return Listing()
-    clicks, regions = find_clicks(body), Regions(markup)
-    found = (
-        selected_rows(markup, clicks, regions)
-        if "row" in markup.site.fields
-        else choose_lists(markup, clicks, regions)
-    )
+    clicks = find_clicks(markup)
+    found = selected_rows(markup, clicks) if "row" in markup.site.fields else choose_lists(markup, clicks)
     lists = [posts for candidate in found if (posts := make_rows(markup, candidate, found[0])).rows]
     if not lists:
-        return Listing(says_empty=says_empty(markup, regions))
+        return Listing(says_empty=says_empty(markup))
     _repeat_first_showing(lists)
     return Listing(lists, next_page(markup, clicks, found[0].entries), is_board=found[0].is_board)
 

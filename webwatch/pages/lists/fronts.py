@@ -6,9 +6,9 @@ from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import NO_HEADS
 from webwatch.pages.lists.proof import Candidate, Proof, is_in_article
-from webwatch.pages.lists.regions import Region, Regions
 from webwatch.pages.lists.tree import Branch, Branches
 from webwatch.pages.markup import Markup
+from webwatch.pages.regions import Region
 from webwatch.pages.text import width
 
 _OWN_STORIES = 6
@@ -17,14 +17,14 @@ _ANY_STORIES = 20
 """To make a front of a page that links to other sites' stories."""
 
 
-def lone_stories(
-    markup: Markup, branches: Branches, regions: Regions, lists: list[Candidate]
-) -> list[Candidate]:
+def lone_stories(markup: Markup, branches: Branches, lists: list[Candidate]) -> list[Candidate]:
     rows = _rows(branches, lists)
     links = [
         (branch, click)
         for branch in branches.values()
-        if (click := branch.own) and click.weight >= HEADLINE // 2 and not regions.of(branch.node).aside
+        if (click := branch.own)
+        and click.weight >= HEADLINE // 2
+        and not markup.regions.of(branch.node).aside
         if click.is_story and rows.isdisjoint([branch, *branch.ancestors()]) and _stands_alone(click)
     ]
     headlines = [click for _, click in links if click.weight >= HEADLINE]
@@ -34,13 +34,11 @@ def lone_stories(
         shapes = {shape for shape, count in counts.items() if count >= _OWN_STORIES}
         shapes.update(*(each.shapes for each in lists))
         links = [(branch, click) for branch, click in links if click.shape in shapes and click.stays_on(page)]
-    kept = _teasers(markup, regions, links, rows)
+    kept = _teasers(markup, links, rows)
     return [Candidate(kept, Proof.HEADLINES, NO_HEADS, Region())] if kept else []
 
 
-def strays(
-    markup: Markup, branches: Branches, regions: Regions, board: Candidate, lists: list[Candidate]
-) -> list[Candidate]:
+def strays(markup: Markup, branches: Branches, board: Candidate, lists: list[Candidate]) -> list[Candidate]:
     """A board's posts that stand alone close to it: one pinned or featured, or the last in a grid."""
     last = board.entries[-1]
     if last.click is None or not last.click.names_a_post:
@@ -54,11 +52,11 @@ def strays(
         (branch, click)
         for branch in nearby
         if (click := branch.own) and click.template == template
-        if regions.of(branch.node).aside == board.region.aside
+        if markup.regions.of(branch.node).aside == board.region.aside
     ]
     return [
         Candidate([entry], board.proof, NO_HEADS, board.region)
-        for entry in _teasers(markup, regions, links, rows, last.node.tag)
+        for entry in _teasers(markup, links, rows, last.node.tag)
         if entry.dated or entry.node.css_first("img") or width(entry.title) >= HEADLINE
     ]
 
@@ -69,7 +67,6 @@ def _rows(branches: Branches, lists: list[Candidate]) -> set[Branch]:
 
 def _teasers(
     markup: Markup,
-    regions: Regions,
     links: list[tuple[Branch, Click]],
     rows: set[Branch],
     tag: str | None = None,
@@ -79,7 +76,7 @@ def _teasers(
     entries = {}
     for link, click in sorted(links, key=lambda pair: (not pair[1].is_titled, pair[1].order)):
         row = _teaser(link, click, above, tag)
-        if rows.isdisjoint([link, *link.ancestors()]) and regions.is_watched(row.node):
+        if rows.isdisjoint([link, *link.ancestors()]) and markup.regions.is_watched(row.node):
             rows.add(row)
             entries[click.order] = read_entry(markup, row.node, click, NO_HEADS, [])
     return [entry for _, entry in sorted(entries.items()) if entry.title and not entry.is_neighbour]

@@ -13,7 +13,7 @@ from webwatch.pages.elements import lineage, names
 from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry
 from webwatch.pages.lists.heads import Heads
-from webwatch.pages.lists.regions import Region
+from webwatch.pages.regions import Region
 from webwatch.pages.text import width
 
 _LISTED = re.compile(r"list|board|bbs|galler|webzine|notice|posts", re.IGNORECASE)

@@ -14,18 +14,18 @@ from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import heads_above
 from webwatch.pages.lists.pins import pinned
 from webwatch.pages.lists.proof import Candidate, Proof
-from webwatch.pages.lists.regions import Region, Regions
 from webwatch.pages.lists.runs import is_head, title_clicks
 from webwatch.pages.lists.tree import grow
 from webwatch.pages.markup import Markup
+from webwatch.pages.regions import Region
 from webwatch.pages.scripts import link_of, token_of
 from webwatch.pages.words import NOTHING
 
 
-def selected_rows(markup: Markup, clicks: list[Click], regions: Regions) -> list[Candidate]:
+def selected_rows(markup: Markup, clicks: list[Click]) -> list[Candidate]:
     """The rows that the site's `row` selector names, less any that plainly holds heads or a notice."""
     named = scope.matches(markup, markup.site.fields["row"])
-    nodes = [node for node in named if regions.is_watched(node) and not is_head(node)]
+    nodes = [node for node in named if markup.regions.is_watched(node) and not is_head(node)]
     if not nodes:
         return []
     branches, heads = grow(clicks), heads_above(nodes[-1])

@@ -10,23 +10,23 @@ from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import Heads, heads_above
 from webwatch.pages.lists.proof import Candidate, most, prove
-from webwatch.pages.lists.regions import Region, Regions
 from webwatch.pages.lists.tree import Branch
 from webwatch.pages.markup import Markup
+from webwatch.pages.regions import Region
 
 _WORDED = 10
 """The weight from which a link of another shape may be a post's, and not a button."""
 
 
-def is_promising(run: list[Branch], regions: Regions) -> bool:
+def is_promising(markup: Markup, run: list[Branch]) -> bool:
     """A quick test that turns down most menus, and the parts of a page's layout, unread."""
     last, sample = run[-1], run[-12:]
     if last.node.tag == "tr":
         return True
     headlines = len(run) > 2 and sum(each.best.weight >= HEADLINE for each in sample) * 3 >= len(sample)
-    if headlines or (last.size < 6 and last.best.weight > 0 and last.best.names_a_post):
-        if not regions.of(last.node.parent or last.node).aside:
-            return True
+    posts = headlines or (last.size < 6 and last.best.weight > 0 and last.best.names_a_post)
+    if posts and not markup.regions.of(last.node.parent or last.node).aside:
+        return True
     return sum(each.size < 30 and may_be_dated(each.node, *_rest(each.node)) for each in run[-3:]) > 1
 
 

@@ -1,14 +1,20 @@
-"""The parts of a page that hold its menus and side boxes, and those that the user left out."""
+"""The parts of a page that hold its menus and side boxes, and those that the user chose or left out."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages import scope
+from webwatch.pages.dates import MAY_BE_DATED
 from webwatch.pages.elements import CONTENT, around, ids
-from webwatch.pages.lazy import lazy
+from webwatch.pages.lazy import lazy, regex
 from webwatch.pages.markup import Markup
 from webwatch.pages.roles import SIDE, roles_of
+
+_MENU_LINKS, _MENU_ITEM = 6, 20
+"""The fewest links in a plain menu, and the most characters that it has for each."""
+_OF_A_BOARD = regex(r"(?<!\S)(?:\[?\d+(?:\]|페이지)?(?!\S)|목록|이전 ?글|다음 ?글)|\.[a-zA-Z]{3,4}\b")
+"""A row or page number, a post's buttons, or a file."""
 
 
 class Region(Struct, frozen=True):
@@ -22,8 +28,8 @@ class Region(Struct, frozen=True):
 
 class Regions:
     def __init__(self, markup: Markup) -> None:
-        self._markup = markup
-        self._selected, self._ignored = ids(scope.selected(markup)), scope.ignored(markup)
+        self._dom, self._site = markup.dom, markup.site
+        self.selected, self.ignored = ids(scope.selected(markup)), scope.ignored(markup)
         self._known: dict[int, Region] = {}
 
     def of(self, node: LexborNode) -> Region:
@@ -39,9 +45,9 @@ class Regions:
 
     def _within(self, outer: Region, node: LexborNode) -> Region:
         name, certain = node.mem_id, node.tag in ("nav", "footer", "aside")
-        if name in self._ignored:
+        if name in self.ignored:
             outer = replace(outer, ignored=True)
-        if name in self._selected:
+        if name in self.selected:
             return Region(selected=True, ignored=outer.ignored)
         if (certain or roles_of("", node.attributes) & SIDE) and name not in self._wrappers:
             return replace(outer, aside=name, certain=certain or outer.certain)
@@ -49,14 +55,35 @@ class Regions:
 
     def is_watched(self, row: LexborNode) -> bool:
         """Whether `select` and `ignore` leave a row in. One with a selected part stays."""
-        if not self._markup.site.select and not self._ignored:
+        if not self._site.select and not self.ignored:
             return True
         region = self.of(row)
-        if region.ignored or not self._markup.site.select:
+        if region.ignored or not self._site.select:
             return not region.ignored
-        return region.selected or any(node.mem_id in self._selected for node in row.traverse())
+        return region.selected or any(node.mem_id in self.selected for node in row.traverse())
+
+    @lazy
+    def menus(self) -> dict[int, list[LexborNode]]:
+        """The links of each plain menu, by its `mem_id`. No reader looks into them: they are half of all."""
+        if self._site.select or self._site.fields:
+            return {}
+        menus, inner = {}, set[int]()
+        for node in self._dom.css("ul"):
+            if node.mem_id not in inner and (links := self._menu_links(node)):
+                menus[node.mem_id] = links
+                inner |= ids(node.css("ul"))
+        return menus
+
+    def _menu_links(self, node: LexborNode) -> list[LexborNode]:
+        links = node.css("a") if self.of(node).aside else []
+        if len(links) < _MENU_LINKS:
+            return []
+        text = node.text(separator=" ", strip=True, skip_empty=True)
+        if len(text) > _MENU_ITEM * len(links) or _OF_A_BOARD.search(text) or MAY_BE_DATED.search(text):
+            return []
+        return links
 
     @lazy
     def _wrappers(self) -> set[int]:
         """What holds the page's content is no side box, whatever it is called."""
-        return around(self._markup.dom.css(f"body, #container, {CONTENT}"))
+        return around(self._dom.css(f"body, #container, {CONTENT}"))
