@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from webwatch.language.morphemes import CHUNK, UNSPACED, _chunks, morphemes
+from webwatch.language.morphemes import CHUNK, UNSPACED, _chunks, ends, morphemes
 from webwatch.language.text import normalise, stem
 
 
@@ -27,7 +27,7 @@ def test_english_forms_share_a_stem():
 def test_a_compound_comes_with_its_parts():
     noun, particle = morphemes("인공지능을")
     assert (noun.text, noun.parts) == ("인공지능", ("인공", "지능"))
-    assert (particle.tag, particle.start) == ("JKO", 4)
+    assert (particle.text, particle.tag) == ("을", "JKO")
 
 
 def test_morphemes_cover_any_text_at_their_offsets():
@@ -37,13 +37,13 @@ def test_morphemes_cover_any_text_at_their_offsets():
         text = normalise("".join(chr(draw.randrange(*draw.choice(ranges))) for _ in range(length)))
         found = morphemes(text)
         assert normalise(text) == text
-        assert all(text.startswith(morpheme.text, morpheme.start) for morpheme in found)
+        assert all(text[:end].endswith(it.text) for it, end in zip(found, ends(found), strict=True))
         assert "".join(morpheme.text for morpheme in found) == "".join(text.split())
 
 
 def test_the_analyser_never_sees_a_long_or_unspaced_text_whole():
     text = "지원사업" * 5000 + " 모집 공고" * 5000
-    chunks = [chunk for _, chunk in _chunks(text)]
+    chunks = list(_chunks(text))
     assert "".join(chunks) == text
     assert max(map(len, chunks)) <= CHUNK
     assert max(len(word) for chunk in chunks for word in chunk.split()) <= UNSPACED
@@ -63,9 +63,10 @@ def test_importing_loads_no_analyser():
 @pytest.mark.skipif(not shutil.which("java"), reason="needs Java")
 def test_a_java_analyser_can_be_chosen():
     code = """
-from webwatch.language.morphemes import morphemes
-print([(m.tag, m.start) for m in morphemes("🎉 학교에 AI", "hannanum")])"""
-    assert run(code) == "[('NNG', 2), ('JC', 4), ('SL', 6)]\n"
+from webwatch.language.morphemes import ends, morphemes
+found = morphemes("🎉 학교에 AI", "hannanum")
+print([(morpheme.tag, end) for morpheme, end in zip(found, ends(found))])"""
+    assert run(code) == "[('NNG', 4), ('JC', 5), ('SL', 8)]\n"
 
 
 def test_a_java_analyser_without_java_names_the_remedy():

@@ -1,13 +1,12 @@
 import random
 from operator import add
 
-from webwatch.language.morphemes import CHUNK, morphemes
+from webwatch.language.morphemes import CHUNK, ends, morphemes
 from webwatch.search import marks
 from webwatch.search.passage import Passage, pairs
 
 
-def test_marks_lie_at_the_morphemes_of_any_text(monkeypatch):
-    monkeypatch.setattr(marks, "LINES_KEPT", 50)
+def test_marks_lie_at_the_morphemes_of_any_text():
     draw = random.Random(1)
     ranges = [(9, 33), (0, 128), (0, 0x3400), (0xAC00, 0xD7A4), (0xAC00, 0xD7A4), (0, 0x20000)]
     for length in [*range(250), 3 * CHUNK]:
@@ -15,7 +14,8 @@ def test_marks_lie_at_the_morphemes_of_any_text(monkeypatch):
         passage = Passage(text, limit=length + 1)
         cuts = marks.marks_of(passage.text)
         assert len(cuts) == len(passage.text) and max(cuts) <= marks.WHOLE
-        assert all(cuts[morpheme.start] for morpheme in morphemes(passage.text))
+        found = morphemes(passage.text)
+        assert all(cuts[end - len(morpheme.text)] for morpheme, end in zip(found, ends(found), strict=True))
         assert not any(
             mark for mark, character in zip(cuts, passage.text, strict=True) if character.isspace()
         )

@@ -10,11 +10,12 @@ from msgspec import Struct
 from webwatch.analysis import collection
 from webwatch.analysis.subjects import Sorter, is_first
 from webwatch.config.schema import Config, Site
-from webwatch.language.document import MAX_TEXT, Document, key
+from webwatch.language.document import MAX_TEXT, Document
 from webwatch.language.keywords import Term, candidates, keywords
 from webwatch.language.morphemes import AnalyserError
 from webwatch.language.signals import signals
 from webwatch.language.summaries import summary
+from webwatch.language.text import key
 from webwatch.model.changes import Change
 from webwatch.model.reading import Attachment
 from webwatch.store import bodies

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from webwatch.analysis import collection, subjects
 from webwatch.config.errors import quoted, suggestion
 from webwatch.config.schema import Config
-from webwatch.language.document import OPENING, Document, key
-from webwatch.language.text import normalise
+from webwatch.language.document import OPENING, Document
+from webwatch.language.text import key, normalise
 from webwatch.model.base import WebwatchError, digest
 from webwatch.model.changes import Change
 from webwatch.model.language import Lesson

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from webwatch.analysis import collection
 from webwatch.config.schema import Config
-from webwatch.language.document import OPENING, Document, key
+from webwatch.language.document import OPENING, Document
+from webwatch.language.text import key
 from webwatch.language.wordlists import SUBJECTS
 from webwatch.model.base import digest
 from webwatch.model.changes import Change
@@ -74,7 +77,7 @@ class Sorter:
             model = self.store.get(SubjectModel, [MODEL]).get(MODEL)
             if model is None or not _is_current(model, basis, collected):
                 model = train(self._examples(), len(self._subjects.names))
-                model.id, model.basis, model.collected = MODEL, basis, collected
+                model = replace(model, id=MODEL, basis=basis, collected=collected)
                 self.store.put([model])
             self._classifier = Classifier(self._subjects, model)
         return self._classifier

@@ -12,8 +12,9 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from webwatch.config.schema import Language
-from webwatch.language.document import OPENING, Document, key
+from webwatch.language.document import OPENING, Document
 from webwatch.language.keywords import candidates, keywords
+from webwatch.language.text import key
 from webwatch.model.base import WebwatchError, timestamp
 from webwatch.model.changes import Change
 from webwatch.model.social import SocialPost

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from webwatch.config.schema import Language
-from webwatch.language.document import OPENING, Document, key
+from webwatch.language.document import OPENING, Document
 from webwatch.language.keywords import candidates, keywords
+from webwatch.language.text import key
 from webwatch.model.language import Relation
 
 _NAVIGATION = re.compile(

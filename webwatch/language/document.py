@@ -1,14 +1,17 @@
 """A text, analysed once for its keywords, summary and subjects."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from operator import attrgetter
+from itertools import chain
+
+from msgspec.structs import replace
 
 from webwatch.config.schema import Language
-from webwatch.language.morphemes import Morpheme, morphemes
-from webwatch.language.text import normalise, stem
+from webwatch.language.memo import remembered
+from webwatch.language.morphemes import Morpheme, ends, morphemes, spaced
+from webwatch.language.text import key, normalise
 
 MAX_TITLE = 300
 MAX_TEXT = 6000
@@ -18,8 +21,12 @@ OPENING = 500
 
 OWN_WORD = "NNP-USER"
 """The tag of a word from the user's dictionary."""
+ADDRESS = "ADDRESS"
+"""The tag of each piece of a web or mail address."""
 
-_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.-])[\w.-]+@[\w.-]+", re.ASCII)
+_WEB = re.compile(r"https?://[!-~]+|www\.[!-~]+")
+_MAIL = re.compile(r"(?<![\w.-])[\w.-]+@[\w.-]+", re.ASCII)
+_MEANINGFUL = ("NN", "SL", "SH", "VV", "VA", "XR", "UN")
 
 
 class Document:
@@ -43,51 +50,58 @@ class Document:
 
     @cached_property
     def morphemes(self) -> list[Morpheme]:
-        """Those of everything but web and mail addresses."""
-        text = _ADDRESS.sub(lambda address: " " * len(address[0]), self.text)
-        found = morphemes(text, self.language.analyser)
-        return list(_with_own_words(text, found, self.language)) if self.language.dictionary else found
+        """The title and the body are cut apart, as they are for the index, which can then reuse the cuts."""
+        title = morphemes(self.title, self.language.analyser)
+        body = morphemes(self.text[len(self.title) + 1 :], self.language.analyser)
+        if body:  # its first takes in the gap after the title's last
+            gap = len(self.title) + 1 - sum(morpheme.width for morpheme in title)
+            body[0] = replace(body[0], width=body[0].width + gap)
+        found = title + body
+        _tag_addresses(self.text, found)
+        if self.language.dictionary:
+            return spaced(_with_own_words(self.text, found, self.language.dictionary))
+        return found
+
+    @cached_property
+    def ends(self) -> list[int]:
+        return ends(self.morphemes)
 
     def between(self, start: int, end: int) -> list[Morpheme]:
-        first, last = (bisect_left(self.morphemes, at, key=attrgetter("start")) for at in (start, end))
-        return self.morphemes[first:last]
+        """The morphemes that end in this stretch of the text."""
+        return self.morphemes[bisect_right(self.ends, start) : bisect_right(self.ends, end)]
+
+    def content(self, start: int, end: int) -> Iterator[str]:
+        """The keys of those that carry meaning, and of their parts."""
+        return chain.from_iterable(map(_content, self.between(start, end)))
 
 
-@lru_cache(maxsize=50_000)
-def key(word: str) -> str:
-    """One name for the spellings of a word or phrase: without spaces or case, and English by its stem."""
-    if word.isupper() and len(word) <= 5:
-        return word.lower()  # an acronym is no plural: GPS, AIDS
-    return re.sub("[A-Za-z]+", lambda latin: stem(latin[0]), word).lower().replace(" ", "")
+@remembered
+def _content(morpheme: Morpheme) -> tuple[str, ...]:
+    return tuple(map(key, (morpheme.text, *morpheme.parts))) if morpheme.tag.startswith(_MEANINGFUL) else ()
 
 
-@lru_cache(maxsize=8)
-def keys(words: tuple[str, ...] | frozenset[str]) -> frozenset[str]:
-    return frozenset(key(normalise(word)) for word in words)
+def _tag_addresses(text: str, found: list[Morpheme]) -> None:
+    addresses = [*_WEB.finditer(text), *(_MAIL.finditer(text) if "@" in text else ())]
+    offsets = ends(found) if addresses else []
+    for address in addresses:
+        for place in range(bisect_right(offsets, address.start()), bisect_right(offsets, address.end())):
+            found[place] = replace(found[place], tag=ADDRESS)
 
 
-def content(found: list[Morpheme]) -> list[str]:
-    """The keys of the morphemes that carry meaning, and of their parts."""
-    return [
-        key(piece)
-        for morpheme in found
-        if morpheme.tag[:2] in ("NN", "SL", "SH", "VV", "VA", "XR", "UN")
-        for piece in (morpheme.text, *morpheme.parts)
-    ]
-
-
-def _with_own_words(text: str, found: list[Morpheme], language: Language) -> Iterator[Morpheme]:
-    """Make one morpheme of each dictionary word that starts where a morpheme does."""
-    pattern = _dictionary(language.dictionary)
-    end = 0
-    for morpheme in found:
-        if morpheme.start < end:
+def _with_own_words(
+    text: str, found: list[Morpheme], words: tuple[str, ...]
+) -> Iterator[tuple[int, Morpheme]]:
+    """Each with its end, making one morpheme of each dictionary word that starts where a morpheme does."""
+    pattern, taken = _dictionary(words), 0
+    for morpheme, end in zip(found, ends(found), strict=True):
+        start = end - len(morpheme.text)
+        if start < taken:
             continue
-        if word := pattern.match(text, morpheme.start):
-            end = word.end()
-            yield Morpheme(word[0], OWN_WORD, morpheme.start)
+        if morpheme.tag != ADDRESS and (word := pattern.match(text, start)):
+            taken = word.end()
+            yield taken, Morpheme(word[0], OWN_WORD, len(word[0]))
         else:
-            yield morpheme
+            yield end, morpheme
 
 
 @lru_cache(maxsize=4)

@@ -2,13 +2,15 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
-from statistics import mode
-from typing import NamedTuple
 
-from webwatch.language.document import Document, key, keys
+from msgspec import Struct
+
+from webwatch.language.document import Document
+from webwatch.language.memo import remembered
 from webwatch.language.terms import terms
+from webwatch.language.text import keys
 from webwatch.language.wordlists import COMMONPLACE, STOP_WORDS
 
 KEYWORDS = 10
@@ -23,7 +25,7 @@ _KOREAN_COMMONPLACE = "|".join(word for word in COMMONPLACE | STOP_WORDS if not 
 _ONLY_COMMONPLACE = re.compile(f"재?(?:{_KOREAN_COMMONPLACE})+[자서명처비일]?")
 
 
-class Term(NamedTuple):
+class Term(Struct, frozen=True, gc=False):
     word: str
     """As the text most often spells it."""
     weight: float
@@ -32,22 +34,26 @@ class Term(NamedTuple):
 
 def candidates(document: Document) -> dict[str, Term]:
     """The terms that could be its keywords, by key, strongest first. Those that changed count for more."""
-    spellings: dict[str, list[str]] = {}
+    spellings: defaultdict[str, list[str]] = defaultdict(list)
     titled, changed = set(), set()
-    for start, end in terms(document):
-        name = key(word := document.text[start:end])
-        spellings.setdefault(name, []).append(word)
-        if end <= len(document.title):
+    text, title_end = document.text, len(document.title)
+    for start, end, name in terms(document):
+        spellings[name].append(text[start:end])
+        if end <= title_end:
             titled.add(name)
         elif end <= document.changed_end:
             changed.add(name)
-    own = keys(document.language.dictionary)
-    weights = {
-        name: 1 + math.log(len(words)) + 2 * (name in titled) + 2 * (name in own) + 8 * (name in changed)
-        for name, words in spellings.items()
-    }
+    weights = {name: 1 + math.log(len(words)) for name, words in spellings.items()}
+    own = weights.keys() & keys(document.language.dictionary)
+    for favoured, bonus in ((titled, 2), (own, 2), (changed, 8)):
+        for name in favoured:
+            weights[name] += bonus
     strongest = sorted(weights, key=lambda name: weights[name] * math.log(_expected_share(name)))
-    return {name: Term(mode(spellings[name]), weights[name]) for name in strongest[:CANDIDATES]}
+    return {name: Term(_commonest(spellings[name]), weights[name]) for name in strongest[:CANDIDATES]}
+
+
+def _commonest(spellings: list[str]) -> str:
+    return max(dict.fromkeys(spellings), key=spellings.count) if len(spellings) > 2 else spellings[0]
 
 
 def keywords(found: Mapping[str, Term], uses: Mapping[str, int], texts: int) -> list[str]:
@@ -65,7 +71,7 @@ def _share(name: str, uses: int, texts: int) -> float:
     return (min(uses, texts) + PRIOR_TEXTS * expected) / (texts + PRIOR_TEXTS)
 
 
-@lru_cache(maxsize=50_000)
+@remembered
 def _expected_share(name: str) -> float:
     """The share of texts that a term is taken to be in, until they have been counted."""
     if name in keys(COMMONPLACE) or _ONLY_COMMONPLACE.fullmatch(name):

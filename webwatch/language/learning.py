@@ -7,7 +7,9 @@ support-vector machine fitted to the lessons alone.
 """
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +24,7 @@ MAX_FEATURES = 100_000
 MAX_WEIGHTS = 3_000_000
 """The rarest features are dropped past either limit, which keeps a model under 10 MB."""
 ROUNDS, EPOCHS = 7, 4
+TEXTS_AT_ONCE = 100
 SMOOTHING = 1.5
 """How much use of a feature it takes before its share among subjects is believed."""
 LESSON_WEIGHT = 5.0
@@ -45,40 +48,57 @@ class _Matrix(NamedTuple):
     values: Floats
     shape: tuple[int, int]
 
+    def bounds(self) -> NDArray[np.intp]:
+        """Where each text's entries start, and then where the last end."""
+        return np.searchsorted(self.texts, np.arange(self.shape[0] + 1, dtype=np.int32))
+
     def by_text(self, weights: Floats) -> Floats:
-        return self._product(self.texts, self.features, weights, self.shape[0])
+        """Each text's sum of its values times their features' weights, for each column."""
+        sums, bounds = np.zeros((self.shape[0], weights.shape[1]), np.float32), self.bounds()
+        filled = np.flatnonzero(np.diff(bounds))
+        for first in range(0, len(filled), TEXTS_AT_ONCE):
+            rows = filled[first : first + TEXTS_AT_ONCE]
+            entries = slice(bounds[rows[0]], bounds[rows[-1] + 1])
+            products = weights.take(self.features[entries], axis=0) * self.values[entries, None]
+            sums[rows] = np.add.reduceat(products, bounds[rows] - entries.start)
+        return sums
 
     def by_feature(self, labels: Floats) -> Floats:
-        return self._product(self.features, self.texts, labels, self.shape[1])
-
-    def _product(self, into: NDArray[np.int32], of: NDArray[np.int32], dense: Floats, size: int) -> Floats:
-        columns = [np.bincount(into, self.values * column[of], size) for column in dense.T]
-        return np.stack(columns, axis=1).astype(np.float32)
+        """Each feature's sum of its values times their texts' labels, for each column. Most labels are 0."""
+        sums, lengths = np.zeros((self.shape[1], labels.shape[1]), np.float32), np.diff(self.bounds())
+        for column, label in enumerate(labels.T):
+            entries = np.flatnonzero(np.repeat(label > 0, lengths))
+            products = self.values[entries] * label[self.texts[entries]]
+            sums[:, column] = np.bincount(self.features[entries], products, self.shape[1])
+        return sums
 
 
 def train(examples: Iterable[Example], subjects: int) -> SubjectModel:
-    vocabulary: dict[str, int] = {}
+    vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
     features, values, lengths = array("i"), array("f"), []
     mentioned, given, taught = [], [], []
     for evidence, columns, is_taught in examples:
-        features.extend(vocabulary.setdefault(feature, len(vocabulary)) for feature in evidence.features)
+        features.extend(map(vocabulary.__getitem__, evidence.features))
         values.extend(evidence.features.values())
         lengths.append(len(evidence.features))
         mentioned.append(evidence.mentions)
         given.append(columns)
         taught.append(is_taught)
     texts = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-    counted = _Matrix(texts, np.array(features), np.array(values), (len(lengths), len(vocabulary)))
+    counted = _Matrix(texts, np.asarray(features), np.asarray(values), (len(lengths), len(vocabulary)))
     matrix, kept, rarity = _weighted(counted, min(MAX_FEATURES, MAX_WEIGHTS // subjects))
 
-    labels = np.zeros((len(given), subjects), np.float32)
-    for row, columns in enumerate(given):
-        labels[row, list(columns or ())] = 1
+    labels, mentions = np.zeros((2, len(given), subjects), np.float32)
+    for row, (columns, strengths) in enumerate(zip(given, mentioned, strict=True)):
+        for column in columns or ():
+            labels[row, column] = 1
+        for column, strength in strengths.items():
+            mentions[row, column] = strength
     lessons, unknown = np.flatnonzero(taught), np.array([columns is None for columns in given], bool)
     trust = 1 / (1 + labels[lessons].sum(axis=0) / 200)
-    mentions = np.array(mentioned, np.float32).reshape(-1, subjects) * trust
-    weights, threshold = _spread(matrix, labels.copy(), unknown, lessons, mentions)
-    weights += LESSON_WEIGHT * _margins(matrix, labels, lessons)
+    weights, threshold = _spread(matrix, labels.copy(), unknown, lessons, mentions * trust)
+    if len(lessons):
+        weights += LESSON_WEIGHT * _margins(matrix, labels, lessons)
 
     names = list(vocabulary)
     return SubjectModel(
@@ -147,7 +167,7 @@ def _margins(matrix: _Matrix, labels: Floats, lessons: NDArray[np.intp]) -> Floa
     usual = sizes.sum() / max(1, np.count_nonzero(sizes))
     balance = np.maximum((labels * usual / np.maximum(sizes, 1)).sum(axis=1), ~labelled[:, 0])
     softness = 0.5 / (COST * np.clip(balance, 0.3, 3))
-    bounds = np.searchsorted(matrix.texts, np.arange(len(labels) + 1)).tolist()
+    bounds = matrix.bounds().tolist()
     duals, random = np.zeros_like(labels), np.random.default_rng(0)
     for _ in range(EPOCHS):
         for row in random.permutation(lessons).tolist():

@@ -1,13 +1,16 @@
 """Korean morphemes, from konlpy's analysers. Safe to call from any thread; the first call loads one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import accumulate
+from operator import attrgetter
 from threading import Lock
 from typing import Any
 
 from msgspec import Struct
 
+from webwatch.language.memo import remembered
 from webwatch.model.base import WebwatchError
 
 CHUNK = 2000
@@ -15,22 +18,24 @@ CHUNK = 2000
 UNSPACED = 200
 """A longer run with no space is cut, since an analyser's time grows with its square."""
 
-_LONG_RUN = re.compile(rf"(?<!\S)\S{{{UNSPACED}}}(?=\S)")
-_ONE_AT_A_TIME = Lock()
 
-Tagged = tuple[str, str, tuple[str, ...]]
+_LONG_RUN = re.compile(rf"(?<!\S)\S{{{UNSPACED}}}(?=\S)")
+_HANGUL = re.compile("[가-힣]")
+_ONE_AT_A_TIME = Lock()
 
 
 class AnalyserError(WebwatchError):
     """The chosen analyser cannot start."""
 
 
-class Morpheme(Struct, frozen=True, gc=False):
+class Morpheme(Struct, frozen=True, gc=False, cache_hash=True):
+    """It has no offset, so one object serves all its uses, and what is derived from it can be cached."""
+
     text: str
     tag: str
     """A Sejong tag as mecab-ko-dic spells it: NNG, NNP, JKS, SL, SN, or joined ones such as VV+EP."""
-    start: int
-    """Its offset in the text that was analysed."""
+    width: int
+    """Its length, with the gap since the morpheme before."""
     parts: tuple[str, ...] = ()
     """The pieces of a compound, which join to give `text`: 인공 and 지능."""
 
@@ -40,78 +45,91 @@ def morphemes(text: str, analyser: str = "mecab") -> list[Morpheme]:
 
     With Mecab they cover every character but white space.
     """
-    found = []
-    for position, chunk in _chunks(text):
-        with _ONE_AT_A_TIME:
-            tagged = _mecab_tags(chunk) if analyser == "mecab" else _java_tags(chunk, analyser)
-        for surface, tag, parts in tagged:
-            position = text.find(surface, position)
-            found.append(Morpheme(surface, tag, position, parts))
-            position += len(surface)
-    return found
+    if analyser == "mecab":
+        # konlpy's `pos` hides the parts of compounds, which its tagger does print.
+        return list(map(_known_line, mecab_lines(text, _mecab().tagger)))
+    return spaced(_java_morphemes(text, analyser))
 
 
-def mecab_lines(text: str) -> list[str]:
-    """Mecab's own line for each morpheme, with the spaces before it, so that together they cover the text.
+def mecab_lines(text: str, tagger: Any = None) -> list[str]:
+    """A line for each morpheme, for a caller that remembers what it makes of each with `read_line`.
 
-    This is the quick way to `read_line`'s facts, for a caller that caches what it makes of each line.
+    This spares it konlpy, whose import costs as much as indexing a thousand posts.
     """
-    if len(text) > UNSPACED and len(chunks := [chunk for _, chunk in _chunks(text)]) > 1:
-        return [line for chunk in chunks for line in mecab_lines(chunk)]
-    text = text.replace("\n", " ")
-    with _ONE_AT_A_TIME:
-        lines: list[str] = _spacing_tagger().parse(text).split("\n")
-    lines[-2:] = [" "] * (len(text) - len(text.rstrip(" ")))
+    lines: list[str] = []
+    for chunk in _chunks(text):
+        parse = _parse_korean if _HANGUL.search(chunk) else _parse
+        lines += parse(chunk, tagger or _tagger()).split("\n")[:-2]
     return lines
 
 
-def read_line(line: str) -> Tagged:
-    """The text, tag and parts in a line of Mecab's."""
-    surface, _, rest = line.partition("\t")
-    tag, parts = rest.partition(",")[0], rest.rpartition(",")[2]
-    pieces = tuple(part.partition("/")[0] for part in parts.split("+")) if "+" in parts else ()
-    return surface, tag, pieces if "".join(pieces) == surface.lstrip(" ") else ()
+def read_line(line: str) -> Morpheme:
+    with_gap, tag, expression = line.split("\t")
+    text = with_gap.lstrip(" ")
+    parts = tuple(part.partition("/")[0] for part in expression.split("+")) if "+" in expression else ()
+    return Morpheme(text, tag, len(with_gap), parts if "".join(parts) == text else ())
 
 
-def _chunks(text: str) -> Iterator[tuple[int, str]]:
-    """Pieces of the text with their offsets, cut between lines or words where there are any."""
+_known_line = remembered(read_line)
+
+
+def ends(found: Iterable[Morpheme]) -> list[int]:
+    """The offset in their text at which each ends."""
+    return list(accumulate(map(attrgetter("width"), found)))
+
+
+def spaced(placed: Iterable[tuple[int, Morpheme]]) -> list[Morpheme]:
+    """The morphemes, with the widths that make each end at its offset."""
+    found, last = [], 0
+    for end, morpheme in placed:
+        found.append(Morpheme(morpheme.text, morpheme.tag, end - last, morpheme.parts))
+        last = end
+    return found
+
+
+def _chunks(text: str) -> Iterator[str]:
+    """Pieces of the text, cut before a line or a word where there is one."""
     start = 0
-    while start < len(text):
+    while len(text) - start > UNSPACED:
         chunk = text[start : start + CHUNK]
         if run := _LONG_RUN.search(chunk):
             chunk = chunk[: run.end()]
         elif start + CHUNK < len(text):
-            chunk = chunk[: chunk.rfind("\n") + 1 or chunk.rfind(" ") + 1 or CHUNK]
-        yield start, chunk
+            cut = chunk.rfind("\n")
+            chunk = chunk[: cut if cut > 0 else chunk.rfind(" ")]
+        yield chunk
         start += len(chunk)
+    if start < len(text):
+        yield text[start:]
 
 
-def _mecab_tags(chunk: str) -> list[Tagged]:
-    # konlpy's `pos` hides the parts of compounds, which its tagger does print.
-    return list(map(_mecab_line, _mecab().tagger.parse(chunk).split("\n")[:-2]))
+def _parse(chunk: str, tagger: Any) -> str:
+    with _ONE_AT_A_TIME:
+        return str(tagger.parse(chunk.replace("\n", " ")))
 
 
-_mecab_line = lru_cache(maxsize=50_000)(read_line)
+_parse_korean = lru_cache(maxsize=1024)(_parse)
+"""A change is indexed soon after it is analysed, and the index needs the same cuts of its Korean."""
 
 
 @cache
-def _spacing_tagger() -> Any:
-    """Without konlpy, whose import costs as much as ten thousand posts."""
+def _tagger() -> Any:
+    """Each one maps the dictionary into memory, so keywords and the index share this one."""
     import mecab_ko
 
-    return mecab_ko.Tagger(r"--node-format '%M\t%H\n'")
+    # A line has the text with the spaces before it, the tag, and the parts of a compound.
+    return mecab_ko.Tagger(r"--node-format '%M\t%f[0]\t%f[7]\n'")
 
 
 @cache
 def _mecab() -> Any:
-    import mecab_ko
     from konlpy.tag import Mecab
 
     class WheelMecab(Mecab):  # type: ignore[misc]
         """konlpy's Mecab on the binary and dictionary that pip installs."""
 
         def __init__(self, dicpath: str = "") -> None:
-            self.dicpath, self.tagger = dicpath, mecab_ko.Tagger()
+            self.dicpath, self.tagger = dicpath, _tagger()
 
     return WheelMecab()
 
@@ -125,21 +143,20 @@ _SEJONG = {
 }
 
 
-def _java_tags(chunk: str, analyser: str) -> Iterator[Tagged]:
-    """Its morphemes that appear as such in the text: these analysers undo contractions (했 is 하 and 았)."""
+def _java_morphemes(text: str, analyser: str) -> Iterator[tuple[int, Morpheme]]:
+    """Those that appear as such in the text, with their ends: these analysers undo contractions."""
     options = {"ntags": 22} if analyser == "hannanum" else {}
-    chunk = re.sub(r"[^!-~가-힣\u4e00-\u9fff]", " ", chunk)  # they fail on emoji and line ends
-    tagged = _java(analyser).pos(chunk, **options) if chunk.strip() else []
-    return _in_text(chunk, [(surface, _SEJONG[analyser].get(tag, tag), ()) for surface, tag in tagged])
-
-
-def _in_text(chunk: str, tagged: list[Tagged]) -> Iterator[Tagged]:
-    position = 0
-    for entry in tagged:
-        at = chunk.find(entry[0], position)
-        if entry[0] and at >= 0 and (at - position <= 4 or len(entry[0]) > 1) and at - position <= 40:
-            position = at + len(entry[0])
-            yield entry
+    offset = 0
+    for chunk in _chunks(re.sub(r"[^!-~가-힣\u4e00-\u9fff]", " ", text)):  # they fail on emoji and line ends
+        with _ONE_AT_A_TIME:
+            tagged = _java(analyser).pos(chunk, **options) if chunk.strip() else []
+        end = 0
+        for word, tag in tagged:
+            gap = chunk.find(word, end) - end
+            if word and 0 <= gap <= (40 if len(word) > 1 else 4):
+                end += gap + len(word)
+                yield offset + end, Morpheme(word, _SEJONG[analyser].get(tag, tag), len(word))
+        offset += len(chunk)
 
 
 @cache

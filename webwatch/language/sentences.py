@@ -77,7 +77,7 @@ def _lines(document: Document) -> list[tuple[int, int]]:
 
 
 def _is_unfinished(document: Document, end: int) -> bool:
-    last = document.between(end - 6, end)[-1:]
+    last = document.between(end - 1, end)
     if not last or last[0].text.endswith(("까지", "다", "요")):
         return False
     return last[0].text == "," or last[0].tag.rpartition("+")[2].startswith(_GOES_ON)

@@ -3,9 +3,11 @@
 import math
 import re
 from collections import Counter
+from itertools import chain
 
-from webwatch.language.document import Document, content, keys
+from webwatch.language.document import Document
 from webwatch.language.sentences import Sentence, sentences
+from webwatch.language.text import keys
 from webwatch.language.wordlists import STOP_WORDS
 
 SENTENCES = 3
@@ -24,9 +26,10 @@ _COURTESY = re.compile(
 
 def summary(document: Document) -> list[str]:
     """Up to three sentences, best first. Where some have changed, only those."""
-    title = _words(document, 0, len(document.title))
     read = {s: _words(document, s.start, s.end) for s in sentences(document) if _says_something(s, document)}
-    scores = _scores(read, title)
+    if not read:
+        return []
+    scores = _scores(read, _words(document, 0, len(document.title)))
     changed = [sentence for sentence in scores if sentence.start < document.changed_end]
     chosen: list[Sentence] = []
     for sentence in sorted(changed or scores, key=lambda sentence: -scores[sentence]):
@@ -38,7 +41,7 @@ def summary(document: Document) -> list[str]:
 
 
 def _words(document: Document, start: int, end: int) -> set[str]:
-    return {word for word in content(document.between(start, end)) if len(word) > 1} - keys(STOP_WORDS)
+    return {word for word in document.content(start, end) if len(word) > 1} - keys(STOP_WORDS)
 
 
 def _says_something(sentence: Sentence, document: Document) -> bool:
@@ -49,12 +52,13 @@ def _says_something(sentence: Sentence, document: Document) -> bool:
 
 
 def _scores(read: dict[Sentence, set[str]], title: set[str]) -> dict[Sentence, float]:
-    uses = Counter(word for words in read.values() for word in words)
+    uses = Counter(chain.from_iterable(read.values()))
+    strengths = {word: math.log(count) for word, count in uses.items()}
     echoes = {
-        sentence: math.fsum(math.log(uses[word]) for word in words) / math.sqrt(len(words) + 5)
+        sentence: math.fsum(map(strengths.__getitem__, words)) / math.sqrt(len(words) + 5)
         for sentence, words in read.items()
     }
-    loudest = max(echoes.values(), default=0) or 1
+    loudest = max(echoes.values()) or 1
     scores = {}
     for place, (sentence, words) in enumerate(read.items()):
         lead = LEAD / math.sqrt(place + 1)

@@ -5,18 +5,22 @@ too: a term is a run of syllables less its grammatical ending (Jang 2014, sectio
 """
 
 import re
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 
-from webwatch.language.document import OWN_WORD, Document, key, keys
+from webwatch.language.document import ADDRESS, OWN_WORD, Document
+from webwatch.language.memo import remembered
+from webwatch.language.morphemes import Morpheme
+from webwatch.language.text import key, keys
 from webwatch.language.wordlists import COMMONPLACE, STOP_WORDS
 
 LONGEST = 16
 """A longer run of Korean is several words typed without spaces."""
 
-Span = tuple[int, int]
+Found = tuple[int, int, str]
+"""A term's start, end and key."""
 
 # Terms are found in a mask that has one letter for each character of the text:
 #   N noun          P prefix         X suffix           W another kind of word
@@ -24,10 +28,10 @@ Span = tuple[int, int]
 #   G grammar       J grammar, or perhaps a syllable    V what makes a verb of a noun
 _LETTERS = {"NNG": "N", "NNP": "N", "SH": "N", "UNKNOWN": "N", "XPN": "P", "XSN": "X", "SL": "L", "SN": "D"}
 _TERM = re.compile(
-    r"""(?P<own>Uu*)
+    r"""(?=[ULDPWJN]) (?: (?P<own>Uu*)
       | (?P<korean> (?:(?<![A-Zu])(?:L-?)?[PWJ]{0,4})? P?N (?:[NPXWJ]*(?:[NX]|WW))? )
         (?: (?P<verb>V) | (?<=NNN)DD(?![-.,A-Z]) )?
-      | (?<![LD.])D?L[LD]*(?:[-&][LD]+|\.D+)*(?:\+\+|\#)?""",
+      | (?<![LD.])D?L[LD]*(?:[-&][LD]+|\.D+)*(?:\+\+|\#)? )""",
     re.VERBOSE,
 )
 _NOT_SUFFIXES = frozenset("들님씨별당상간째여쯤하등용분")
@@ -35,32 +39,43 @@ _MISTAKEN_FOR_GRAMMAR = re.compile("(?<=자치)도|(?<=[상소]공)인|(?<=공�
 _PARTICLE = re.compile("(?:에서|에게|으로|[을를은는의에])$")
 
 
-def terms(document: Document) -> list[Span]:
-    unwanted = keys(document.language.stop_words)
-    words = [span for span in _words(document) if key(document.text[slice(*span)]) not in unwanted]
-    return _paired(document.text, words)
+def terms(document: Document) -> list[Found]:
+    text, unwanted = document.text, keys(document.language.stop_words)
+    return _paired(text, [word for word in _words(document) if word[2] and word[2] not in unwanted])
 
 
-def _words(document: Document) -> Iterator[Span]:
+def _words(document: Document) -> Iterator[Found]:
+    """One that can be no keyword has an empty key."""
     text = document.text
-    mask = [" "] * len(text)
-    for morpheme in document.morphemes:
-        mask[morpheme.start : morpheme.start + len(morpheme.text)] = _mask(morpheme.text, morpheme.tag)
-    for found in _TERM.finditer("".join(mask)):
+    for found in _TERM.finditer("".join(map(_mask, document.morphemes))):
         start, end = found.span()
-        if found["own"]:
-            yield start, end
-        elif found["korean"] and end - start > LONGEST:
-            nouns = (m for m in document.between(start, end) if m.tag in ("NNG", "NNP"))
-            yield from ((m.start, m.start + len(m.text)) for m in nouns if _may_be_keyword(m.text))
+        if found.lastgroup is None:
+            yield start, end, _keyword_key(text[start:end])
+        elif found["own"]:
+            yield start, end, key(text[start:end])
+        elif end - start > LONGEST:
+            yield from _nouns(document, start, end)
         elif not found["verb"] and not text.startswith("니다", end - 1):
-            end += bool(found["korean"] and _MISTAKEN_FOR_GRAMMAR.match(text, end))
-            if _may_be_keyword(text[start:end]):
-                yield start, end
+            if _MISTAKEN_FOR_GRAMMAR.match(text, end):
+                end += 1
+            yield start, end, _keyword_key(text[start:end])
 
 
-@lru_cache(maxsize=50_000)
-def _mask(text: str, tag: str) -> str:
+def _nouns(document: Document, start: int, end: int) -> Iterator[Found]:
+    for place in range(bisect_right(document.ends, start), bisect_right(document.ends, end)):
+        morpheme, stop = document.morphemes[place], document.ends[place]
+        if morpheme.tag in ("NNG", "NNP"):
+            yield stop - len(morpheme.text), stop, _keyword_key(morpheme.text)
+
+
+@remembered
+def _mask(morpheme: Morpheme) -> str:
+    return _letters(morpheme.text, morpheme.tag).rjust(morpheme.width)
+
+
+def _letters(text: str, tag: str) -> str:
+    if tag == ADDRESS:
+        return ""
     if tag == OWN_WORD:
         return "U".ljust(len(text), "u")
     if not text.isalnum():
@@ -80,35 +95,39 @@ def _letter(text: str, tag: str) -> str:
     return "J" if len(text) == 1 and text not in "을를은는의에와및등들" else "G"
 
 
-def _may_be_keyword(word: str) -> bool:
-    acronym = word in ("IT", "US", "WHO")
-    unit = word[0].isdigit() and not word.isupper()
-    return 1 < len(word) <= 40 and not unit and (acronym or word.lower() not in STOP_WORDS)
+@remembered
+def _keyword_key(word: str) -> str:
+    is_stop_word = word.lower() in STOP_WORDS and word not in ("IT", "US", "WHO")
+    is_unit = word[0].isdigit() and not word.isupper()
+    return key(word) if 1 < len(word) <= 40 and not is_unit and not is_stop_word else ""
 
 
-def _paired(text: str, spans: list[Span]) -> list[Span]:
+def _paired(text: str, words: list[Found]) -> list[Found]:
     """Join neighbours that keep appearing together, and seldom apart: 크라우드 펀딩, machine learning."""
-    names = [key(text[start:end]) for start, end in spans]
-    pairs = {
-        place: (names[place], names[place + 1])
-        for place, (left, right) in enumerate(pairwise(spans))
-        if text[left[1] : right[0]] == " "
-    }
-    uses, around = Counter(names), ["", *names, ""]
+    names = [name for _, _, name in words]
+    if len(set(names)) == len(names):
+        return words
+    uses = Counter(names)
+    places: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    for place, ((_, end, left), (start, _, right)) in enumerate(pairwise(words)):
+        if uses[left] > 1 and uses[right] > 1 and text[end:start] == " ":
+            places[left, right].append(place)
+    firsts = sorted(
+        place for pair, seen in places.items() if _is_fixed(pair, seen, names, uses) for place in seen
+    )
+    joined, taken = [], 0
+    for first in firsts:
+        if first >= taken:
+            start, end = words[first][0], words[first + 1][1]
+            joined += [*words[taken:first], (start, end, key(text[start:end]))]
+            taken = first + 2
+    return joined + words[taken:]
+
+
+def _is_fixed(pair: tuple[str, str], places: list[int], names: list[str], uses: Counter[str]) -> bool:
+    if any(len(places) < 0.75 * uses[name] or name in keys(COMMONPLACE) for name in pair):
+        return False
     # A title that the body repeats proves nothing, so a pair must be seen in varied company.
-    lefts = Counter(pair for pair, _ in {(pair, around[place]) for place, pair in pairs.items()})
-    rights = Counter(pair for pair, _ in {(pair, around[place + 3]) for place, pair in pairs.items()})
-    fixed = {
-        pair
-        for pair, count in Counter(pairs.values()).items()
-        if min(lefts[pair], rights[pair]) > 1
-        and all(count >= 0.75 * uses[name] and name not in keys(COMMONPLACE) for name in pair)
-    }
-    joined, taken = [], -1
-    for place, span in enumerate(spans):
-        if place == taken:
-            continue
-        if pairs.get(place) in fixed:
-            span, taken = (span[0], spans[place + 1][1]), place + 1
-        joined.append(span)
-    return joined
+    before = {names[place - 1] if place else "" for place in places}
+    after = {names[place + 2] if place + 2 < len(names) else "" for place in places}
+    return len(before) > 1 and len(after) > 1

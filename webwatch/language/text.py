@@ -1,4 +1,4 @@
-"""One spelling for text, and English stems. Importing this loads no analyser."""
+"""One spelling for text, English stems, and one key for a word. Importing this loads no analyser."""
 
 import re
 import unicodedata
@@ -6,9 +6,12 @@ from functools import lru_cache
 
 import Stemmer
 
+from webwatch.language.memo import remembered
+
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff]+")
 # Control characters, lone surrogates, and Hangul letters that stand alone (ㅋㅋ, ㆍ, the bullet ㅇ).
 _UNREADABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u3131-\u318e]+")
+_LATIN = re.compile("[A-Za-z]+")
 _PLAIN = re.compile("[가-힣 -~]*")
 
 
@@ -23,9 +26,22 @@ def normalise(text: str) -> str:
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
-@lru_cache(maxsize=50_000)
+@remembered
 def stem(word: str) -> str:
     """The stem of an English word, in lower case: `Policies` and `policy` both give `polici`."""
     # A stemmer is cheap to make and is not safe to share between threads.
     stemmed: str = Stemmer.Stemmer("english", 0).stemWord(word.lower())
     return stemmed
+
+
+@remembered
+def key(word: str) -> str:
+    """One name for the spellings of a word or phrase: without spaces or case, and English by its stem."""
+    if word.isupper() and len(word) <= 5:
+        return word.lower()  # an acronym is no plural: GPS, AIDS
+    return _LATIN.sub(lambda latin: stem(latin[0]), word).lower().replace(" ", "")
+
+
+@lru_cache(maxsize=8)
+def keys(words: tuple[str, ...] | frozenset[str]) -> frozenset[str]:
+    return frozenset(key(normalise(word)) for word in words)

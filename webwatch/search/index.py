@@ -34,8 +34,11 @@ def index_changes(store: Store, changes: Iterable[Change]) -> None:
             id: new for id, new in newest.items() if id not in stored or stored[id].revision <= _revision(new)
         }
         texts = attachment_texts(store, due.values())
-        documents = [None if each.kind == "removed" else of_change(each, texts) for each in due.values()]
-        store.index(_entries(due, due.values(), documents))
+        store.index(_entries([(id, change, _of_change(change, texts)) for id, change in due.items()]))
+
+
+def _of_change(change: Change, texts: dict[str, str]) -> Document | None:
+    return None if change.kind == "removed" else of_change(change, texts)
 
 
 def attachment_texts(store: Store, changes: Iterable[Change]) -> dict[str, str]:
@@ -64,8 +67,7 @@ def deletion(id: str) -> SocialPost:
 
 def map_posts(posts: Sequence[SocialPost]) -> list[Entry]:
     """One entry for each post. Arguments and results can be pickled, for worker processes."""
-    documents = [None if post.deleted else of_post(post) for post in posts]
-    return _entries([SOCIAL + post.id for post in posts], posts, documents)
+    return _entries([(SOCIAL + post.id, post, None if post.deleted else of_post(post)) for post in posts])
 
 
 def reduce_posts(store: Store, posts: Sequence[SocialPost], entries: Sequence[Entry]) -> int:
@@ -103,22 +105,16 @@ def _revision(record: Change | SocialPost) -> str:
     return f"{record.detected} {record.id}" if isinstance(record, Change) else f"{record.version:06}"
 
 
-def _entries(
-    ids: Iterable[str], records: Iterable[Change | SocialPost], documents: Sequence[Document | None]
-) -> list[Entry]:
+def _entries(sources: Sequence[tuple[str, Change | SocialPost, Document | None]]) -> list[Entry]:
     """Step by step over the whole batch, since the analyser is much faster when nothing runs in between."""
-    passages = [list(document.passages()) if document else [] for document in documents]
-    marks = [[passage.marks for passage in each] for each in passages]
-    return [
-        Entry(
-            id,
-            key_of(id, document.time or 0),
-            _revision(record),
-            record.id,
-            msgpack.encode(cuts),
-            terms_of(document.labels, texts),
-        )
-        if document
-        else Entry(id, key_of(id, 0), _revision(record))
-        for id, record, document, texts, cuts in zip(ids, records, documents, passages, marks, strict=True)
-    ]
+    passages = [list(document.passages()) if document else [] for _, _, document in sources]
+    # A text without Korean has only zeros, which take no analyser to make again.
+    marks = [[passage.marks if any(passage.marks) else b"" for passage in each] for each in passages]
+    entries = []
+    for (id, record, document), texts, cuts in zip(sources, passages, marks, strict=True):
+        if document:
+            key, terms = key_of(id, document.time or 0), terms_of(document.labels, texts)
+            entries.append(Entry(id, key, _revision(record), record.id, msgpack.encode(cuts), terms))
+        else:
+            entries.append(Entry(id, key_of(id, 0), _revision(record)))
+    return entries

@@ -3,6 +3,7 @@
 import logging
 import re
 
+from webwatch.language.memo import remembered
 from webwatch.language.morphemes import mecab_lines, read_line
 
 INSIDE = 0
@@ -12,7 +13,6 @@ START = 2
 """The mark of a syllable that begins any other morpheme, or a part of a compound."""
 WHOLE = 3
 """The mark of a syllable that is a noun, or the like, by itself."""
-LINES_KEPT = 100_000
 
 # Two marks that cast doubt on their neighbours. They end as WHOLE and GRAMMAR.
 _SUFFIX, _COPULA = 4, 5
@@ -42,35 +42,23 @@ def marks_of(text: str) -> bytes:
         return bytes([WHOLE]) * len(text)
 
 
-class _Known(dict[str, bytes]):
-    """The marks of Mecab's lines. Keeping no order of use makes it quicker than `lru_cache`."""
-
-    def __missing__(self, line: str) -> bytes:
-        if len(self) >= LINES_KEPT:
-            self.clear()
-        marks = self[line] = _marks_of_line(line)
-        return marks
-
-
-_known = _Known()
-
-
 def _cut(text: str) -> bytes:
-    return b"".join(map(_known.__getitem__, mecab_lines(text)))
+    return b"".join(map(_marks, mecab_lines(text))).ljust(len(text), bytes([INSIDE]))
 
 
-def _marks_of_line(line: str) -> bytes:
-    spaced, tag, parts = read_line(line)
-    surface = spaced.lstrip(" ")
-    marks = [INSIDE] * (len(spaced) - len(surface))
+@remembered
+def _marks(line: str) -> bytes:
+    morpheme = read_line(line)
+    surface, tag = morpheme.text, morpheme.tag
+    marks = [INSIDE] * (morpheme.width - len(surface))
     if tag == "UNKNOWN":
         marks += [START] * len(surface)
     elif len(surface) == 1 and tag in ("NNG", "XSN", "VCP+ETM"):
         marks.append(_COPULA if tag == "VCP+ETM" else _SUFFIX)
     elif tag.startswith(_GRAMMAR_TAGS):
         marks += [GRAMMAR] + [INSIDE] * (len(surface) - 1)
-    elif surface:
-        for part in parts or (surface,):
+    else:
+        for part in morpheme.parts or (surface,):
             marks += [WHOLE if len(part) == 1 and tag[0] != "V" else START] + [INSIDE] * (len(part) - 1)
     return bytes(marks)
 

@@ -19,6 +19,7 @@ from webwatch.model.base import WebwatchError
 from webwatch.search.conditions import And, Condition, Contains, During, Labelled, Not, Or
 from webwatch.search.documents import Document
 from webwatch.search.phrase import Phrase
+from webwatch.wording import plain
 
 MAX_QUERY_CHARACTERS = 2000
 MAX_NESTING = 10
@@ -50,7 +51,7 @@ class QueryError(WebwatchError):
     def __str__(self) -> str:
         if not self.query:
             return self.reason
-        shown = "".join(character if character.isprintable() else " " for character in self.query)
+        shown = plain(self.query)
         before, after = shown[: self.position][-30:], shown[self.position :][:30]
         indent = sum(2 if east_asian_width(character) in "WF" else 1 for character in before)
         return f"{self.reason} (at character {self.position + 1})\n  {before}{after}\n  {' ' * indent}^"

@@ -13,7 +13,7 @@ PAGE_BYTES = 4096
 BUSY_SECONDS = 60
 SETTINGS = """
     PRAGMA synchronous = FULL;
-    PRAGMA cache_size = -32000;
+    PRAGMA cache_size = -8000;
     PRAGMA wal_autocheckpoint = 8000;
     PRAGMA journal_size_limit = 67108864;
 """

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import compress
 from operator import ne
 from typing import Any
@@ -21,6 +21,8 @@ from webwatch.store.records import (
 
 SEPARATOR = "\x1f"
 BATCH = 500
+SHRUNK = 0.8
+"""A record has shrunk when it is below this share of its stored size."""
 
 
 def is_ready(connection: sqlite3.Connection, kind: type[Record]) -> bool:
@@ -40,8 +42,8 @@ def create(connection: sqlite3.Connection, kind: type[Record]) -> None:
     for index in kind.indexes:
         # A list cannot be sought, so it goes last, where it is tested without reading the row.
         keys = sorted([*index, "id"], key=lambda name: name in list_fields(kind))
-        names = ", ".join(f'"{name}"' for name in keys)
-        connection.execute(f'CREATE INDEX IF NOT EXISTS "{_index_name(kind, index)}" ON {table} ({names})')
+        name = _index_name(kind, index)
+        connection.execute(f'CREATE INDEX IF NOT EXISTS "{name}" ON {table} ({_quoted(keys)})')
 
 
 def rows(connection: sqlite3.Connection, select: str, values: Collection[Value]) -> Iterator[Any]:
@@ -56,21 +58,30 @@ def read(connection: sqlite3.Connection, kind: type[R], ids: Collection[str]) ->
 
 
 def write(connection: sqlite3.Connection, kind: type[R], records: list[R]) -> None:
-    """Set only the columns that differ, since SQLite rewrites each index on a column that is set."""
-    fields = indexed_fields(kind)
-    columns = ", ".join(f'"{name}"' for name in ("id", *fields))
-    select = f'SELECT {columns} FROM "{kind.table}" WHERE id IN'
-    stored = {id: cells for id, *cells in rows(connection, select, [record.id for record in records])}
-    groups = defaultdict(list)
-    for record in {record.id: record for record in records}.values():
-        cells = [_cell(getattr(record, name)) for name in fields]
-        old = stored.get(record.id)
-        changed = tuple(compress(fields, map(ne, old, cells))) if old else ()
-        groups[changed].append((record.id, *cells, record.version, encode(record)))
-    for changed, values in groups.items():
+    """Set only the columns that differ, since SQLite rewrites each index on a column that is set.
+
+    A record that shrinks is moved to the table's end, since SQLite never fills the room that it would leave.
+    """
+    table, fields = f'"{kind.table}"', indexed_fields(kind)
+    latest = {record.id: record for record in records}
+    columns = _quoted(("id", *fields))
+    select = f"SELECT length(_record), {columns} FROM {table} WHERE id IN"
+    stored = {row[1]: row for row in rows(connection, select, latest)}
+    by_changed_fields, shrunk = defaultdict(list), []
+    for id, record in latest.items():
+        cells, data = [_cell(getattr(record, name)) for name in fields], encode(record)
+        changed: tuple[str, ...] = ()
+        if id in stored:
+            size, _, *old_cells = stored[id]
+            changed = tuple(compress(fields, map(ne, old_cells, cells)))
+            if len(data) < SHRUNK * (size or 0):
+                shrunk.append((id,))
+        by_changed_fields[changed].append((id, *cells, record.version, data))
+    connection.executemany(f"DELETE FROM {table} WHERE id = ?", shrunk)
+    for changed, values in by_changed_fields.items():
         settings = ", ".join(f'"{name}" = excluded."{name}"' for name in (*changed, "version", "_record"))
         connection.executemany(
-            f'INSERT INTO "{kind.table}" ({columns}, version, _record) VALUES (?, ?, ?{", ?" * len(fields)}) '
+            f"INSERT INTO {table} ({columns}, version, _record) VALUES (?, ?, ?{', ?' * len(fields)}) "
             f"ON CONFLICT (id) DO UPDATE SET {settings}",
             values,
         )
@@ -115,6 +126,10 @@ def _cell(value: Any) -> Any:
     if isinstance(value, list | tuple):
         value = SEPARATOR + "".join(f"{item}{SEPARATOR}" for item in value)
     return mended(value) if isinstance(value, str) and not value.isascii() else value
+
+
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
 
 
 def _index_name(kind: type[Record], index: tuple[str, ...]) -> str:

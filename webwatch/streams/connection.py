@@ -20,6 +20,7 @@ from webwatch.streams.networks import bluesky, mastodon, twitter
 from webwatch.streams.networks.client import Client
 from webwatch.streams.networks.failures import Backoff, StreamError
 from webwatch.streams.networks.source import Delivery, Source, latest
+from webwatch.wording import plain
 
 MAX_QUEUED = 500
 STEADY = 30.0
@@ -135,7 +136,7 @@ class Connection:
         """The message without secrets or control codes, logged unless it is a repeat."""
         message = self._conceal(message)
         message = message.replace(self._token, "…") if self._token else message
-        message = "".join(c if c.isprintable() else " " for c in message[:MAX_TOLD])
+        message = plain(message[:MAX_TOLD])
         if message != last:
             logger.warning("[streams.%s] %s", self._stream.name, message)
         return message
