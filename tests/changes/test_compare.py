@@ -1,5 +1,6 @@
 import random
 import re
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -316,11 +317,63 @@ def test_dated_rows_headed_advertisements_are_notices():
     assert (found.quiet, found.muted_rows, told(found)) == (False, set(), [])
 
 
-def test_the_rows_around_a_long_article_are_teasers():
+def story(inside="", beside=""):
     head = f'<meta property="og:type" content="article"><title>{title(1)}</title>'
-    story = f"{head}<article><h1>{title(1)}</h1><p>입력 2026-02-01</p><div>{PROSE * 4}</div></article>"
-    found = between(*(f"{story}<footer>끝</footer><div>{listed(top)}</div>" for top in (20, 24)))
+    body = f"<h1>{title(1)}</h1><p>입력 2026-02-01</p><div>{PROSE * 2}{inside}{PROSE * 2}</div>"
+    return f"{head}<article>{body}</article><footer>끝</footer><div>{beside}</div>"
+
+
+def link(id, words=""):
+    return f'<a href="/story/{id}">{words or title(id)}</a>'
+
+
+def test_the_rows_around_a_long_article_are_teasers():
+    found = between(story(beside=listed(20)), story(beside=listed(24)))
     assert (found.muted_rows, told(found)) == ({0, 1, 2, 3}, [])
+
+
+def test_teasers_that_replace_each_other_around_or_in_a_long_article_are_muted():
+    assert not told(between(*(story(f"<p>Related: {link(n)}</p>", link(n + 1)) for n in (2, 4))))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (story(), story(beside=link(2))),
+        (story(beside=link(2, "신청서 작성")), story(beside=link(3, "신청서 작성"))),
+        (story(beside='<img src="a.png">'), story(beside='<img src="b.png">')),
+        (story(f"<p>{link(2)}</p>"), story(f"<p>{link(3)}</p>")),
+    ],
+    ids=["a link that only came", "a form's new address", "a poster", "a link in the text"],
+)
+def test_what_is_no_teaser_is_reported_from_around_a_long_article(before, after):
+    assert told(between(before, after))
+
+
+def test_a_link_between_the_paragraphs_of_a_post_is_an_edit_unless_it_is_a_teaser():
+    def added(paragraph):
+        old, new = (page(html, hint=title(1)) for html in (story(), story(f"<p>{paragraph}</p>")))
+        return told(compare(old, new, History(), as_post=True))
+
+    assert added(link(3)) == [("", f"{title(3)} <http://example.org/story/3>")]
+    assert added(f"[관련기사] {link(3)}") == []
+
+
+def with_parameter(ids, value):
+    return re.sub(r"id=(\d+)", lambda id: f"{id[0]}&amp;ord={value(int(id[1]))}", board(ids))
+
+
+def test_a_tender_announced_again_in_its_next_round_is_an_edit_of_its_row():
+    before = with_parameter([45, 44, 43, 42, 41], lambda id: 0)
+    found = between(before, with_parameter([43, 45, 44, 42, 41], lambda id: int(id == 43)))
+    ((_, after),) = told(found)
+    assert (list(found.row_edits), after.endswith("view.do?id=43&ord=1>")) == ([0], True)
+
+
+@pytest.mark.parametrize("value", [lambda ids, id: len(ids), list.index], ids=["total", "position"])
+def test_a_total_or_a_position_in_the_links_is_no_round(value):
+    lists = [45, 44, 43, 42, 41], [45, 44, 43, 46, 42, 41]
+    assert not told(between(*(with_parameter(ids, partial(value, ids)) for ids in lists)))
 
 
 def reread(before, after):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
@@ -11,9 +11,9 @@ from selectolax.lexbor import LexborNode
 
 from webwatch import urls
 from webwatch.changes import matching
-from webwatch.changes.noise import addresses, drift, labels, masks, times
-from webwatch.changes.noise.masks import Steady
+from webwatch.changes.noise import addresses, counters, drift, labels, masks, times, widgets
 from webwatch.changes.noise.places import Places
+from webwatch.changes.noise.steady import AGE, Steady, whole
 from webwatch.changes.sections import Sections
 from webwatch.model.changes import Edit, Muted
 from webwatch.pages.tree.leaves import Object, Reference
@@ -22,6 +22,8 @@ MAX_MUTED = 20
 """Muted edits that are kept to be shown, and no more than `MAX_MUTED_ALIKE` for one reason."""
 MAX_MUTED_ALIKE = 5
 MAX_MUTED_TEXT = 200
+MAX_WIDGET_EDITS = 100
+"""Among more differences than this, none is looked into for being a widget's."""
 
 
 class Delta(NamedTuple):
@@ -43,15 +45,19 @@ class Delta(NamedTuple):
         if self.headings and self.after:
             return Edit(*(f"{heading}: {self.after.source.text}" for heading in self.headings))
         if self.before and self.after and self.references:
-            label = self.after.label.words
-            if label != self.before.label.words or not (
-                label.endswith(":") or self.after.content[:1].isdigit()
-            ):
-                label = ""
+            label = _shared_label(self.before, self.after)
             sides = zip((self.before, self.after), self.references, strict=True)
             texts = (steady.shown.describe(references) for steady, references in sides)
-            return Edit(*(f"{label.rstrip(': ')}: {text}" if label else text for text in texts))
+            return Edit(*(label + text for text in texts))
         return Edit(*(side.source.describe() if side else "" for side in (self.before, self.after)))
+
+
+def _shared_label(old: Steady, new: Steady) -> str:
+    """What to put before both versions of a figure, or of a value whose label ends in a colon."""
+    label = new.label.words
+    if label and label == old.label.words and (label.endswith(":") or new.content[:1].isdigit()):
+        return f"{label.rstrip(': ')}: "
+    return ""
 
 
 class Log:
@@ -101,14 +107,24 @@ class Judge:
 
     def settled(self, old: LexborNode, new: LexborNode) -> bool:
         """The quick answer for the commonest noise: two rows in which only counters moved."""
-        if self.new.selected or not masks.only_counted(old, new, self.columns):
+        if self.new.selected or not counters.only_counted(old, new, self.columns):
             return False
-        if self.log.wants(masks.COUNTER):
+        if self.log.wants(counters.COUNTER):
             was, now = (" ".join(row.text(separator=" ").split()) for row in (old, new))
-            self.log.note(masks.COUNTER, was, now)
+            self.log.note(counters.COUNTER, was, now)
         return True
 
-    def mute(self, reason: str, delta: Delta) -> None:
+    def drop(self, found: Difference, reason: Callable[[Delta], str]) -> None:
+        """Mute each difference for which there is a reason."""
+        kept = []
+        for delta in found.real:
+            if why := reason(delta):
+                self._mute(why, delta)
+            else:
+                kept.append(delta)
+        found.real = kept
+
+    def _mute(self, reason: str, delta: Delta) -> None:
         self.log.add(reason, *(side.source if side else None for side in (delta.before, delta.after)))
 
     def difference(self, before: list[Object], after: list[Object]) -> Difference:
@@ -126,13 +142,15 @@ class Judge:
                 if not places.is_value(steady.source):
                     masks.mask(steady, self.columns)
         pairs = matching.take(gone, came, matching.identity)
-        self._drop_blank(gone, came, rf"\w|{masks.AGE}")
+        self._drop_blank(gone, came, rf"\w|{AGE}")
         pairs += matching.pair(gone, came)
         self._drop_blank(gone, came, r"\w")
         found = self._weigh(pairs)
         found.real += moves
         if (gone or came) and not matching.is_regrouped(gone, came):
             found.real += [Delta(None, steady) for steady in came] + [Delta(steady, None) for steady in gone]
+        if len(found.real) <= MAX_WIDGET_EDITS:
+            self.drop(found, self._in_widget)
         found.real.sort(key=lambda delta: order[id(delta.after or delta.before)])
         return found
 
@@ -144,7 +162,7 @@ class Judge:
         still = {key for key in new_noise if copies[key] == 1}  # at most moved, so where from is no matter
         gone, old_noise = _sift(self.old, [(key, leaf) for key, leaf in olds if key not in still])
         changed: defaultdict[str, tuple[list[Object], ...]] = defaultdict(lambda: ([], []))
-        for side, (noise, other) in enumerate(((old_noise, new_noise), (new_noise, copies))):
+        for side, (noise, other) in enumerate(((old_noise, new_noise.keys()), (new_noise, copies.keys()))):
             for key, (reason, leaf) in noise.items():
                 if key not in other:
                     changed[reason][side].append(leaf)
@@ -152,6 +170,10 @@ class Judge:
             for old, new in zip_longest(was, now):
                 self.log.add(reason, old, new)
         return gone, came
+
+    def _in_widget(self, delta: Delta) -> str:
+        sides = ((self.old, delta.before), (self.new, delta.after))
+        return widgets.reason([(places, side.source) for places, side in sides if side])
 
     def _drop_blank(self, gone: list[Steady], came: list[Steady], content: str) -> None:
         """Leaves out the objects that are nothing but noise."""
@@ -164,30 +186,26 @@ class Judge:
         matching.remove(gone, came, blanks)
 
     def _weigh(self, pairs: list[tuple[Steady, Steady]]) -> Difference:
-        differing = [_differing(old.references, new.references) for old, new in pairs]
-        relinks = [
-            [addresses.relink(a, b, self.old.page, self.new.page) for a, b in zip(was, now, strict=True)]
-            if [r.kind for r in was] == [r.kind for r in now]
-            else []
-            for was, now in differing
-        ]
-        excuses = iter(addresses.reasons([relink for some in relinks for relink in some]))
+        """Which of the objects that both versions have were really edited."""
+        relinked = addresses.sift(
+            [(old.references, new.references) for old, new in pairs], self.old.page, self.new.page
+        )
         found = Difference()
-        for (old, new), (was, now), some in zip(pairs, differing, relinks, strict=True):
-            reason = new.reason or old.reason
-            if some:
-                judged = [(relink, next(excuses)) for relink in some]
-                real = [r for r, excuse in judged if not excuse or _is_renamed(r.old, r.new)]
-                was, now, reason = [r.old for r in real], [r.new for r in real], reason or judged[0][1]
-            delta, same = Delta(old, new, (was, now)), old.content == new.content
-            if not (same or was or now or self.new.is_value(new.source)):
-                same = bool(reason := drift.drift(old, new, self.columns))
-            if was or now or not same:
-                edit = delta.edit
-                found.real += [delta] * (edit.before != edit.after)
+        for (old, new), (was, now, excuse) in zip(pairs, relinked, strict=True):
+            delta = Delta(old, new, (was, now))
+            if was or now:
+                reason, differs = "", True
+            elif old.content == new.content:
+                reason, differs = new.reason or old.reason or excuse, False
+            else:
+                reason = "" if self.new.is_value(new.source) else drift.drift(old, new, self.columns)
+                differs = not reason
+            if differs and (edit := delta.edit).before != edit.after:
+                found.real.append(delta)
             elif reason:
-                found.stamps += [delta] * (reason == times.STAMP)
-                self.log.add(reason, old.source, new.source)
+                self._mute(reason, delta)
+            if reason == times.STAMP:
+                found.stamps.append(delta)
         return found
 
 
@@ -204,14 +222,5 @@ def _sift(
         if reason := places.reason(leaf):
             noise[key] = reason, leaf
         else:
-            kept.append(masks.whole(leaf))
+            kept.append(whole(leaf))
     return kept, noise
-
-
-def _differing(before: list[Reference], after: list[Reference]) -> tuple[list[Reference], list[Reference]]:
-    was, now = ({(r.address, r.kind == "image" and r.name): r for r in side} for side in (before, after))
-    return [r for key, r in was.items() if key not in now], [r for key, r in now.items() if key not in was]
-
-
-def _is_renamed(old: Reference, new: Reference) -> bool:
-    return new.kind == "image" and old.name != new.name

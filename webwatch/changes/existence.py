@@ -6,6 +6,7 @@ from webwatch.changes.noise.places import Places
 from webwatch.config.schema import Site
 from webwatch.pages.elements import HEADINGS
 from webwatch.pages.page import Page
+from webwatch.pages.text import squeezed
 from webwatch.pages.tree.leaves import Object
 from webwatch.pages.tree.reader import objects
 
@@ -18,12 +19,11 @@ def holds_information(page: Page) -> bool:
     Its own content is text, an image or a file outside menus, headers, footers and advertisements.
     """
     places, leaves = Places(page), objects(page)
-    wanted = not page.site.keywords or _has_keyword(
-        page, [leaf for leaf in leaves if not places.reason(leaf)]
-    )
-    if wanted and any(_informs(leaf) and not places.reason(leaf) for leaf in leaves):
+    if page.site.keywords and not _has_keyword(page, [leaf for leaf in leaves if not places.reason(leaf)]):
+        return page.kind == "list"
+    if any(_informs(leaf) and not places.reason(leaf) for leaf in leaves):
         return True
-    return page.kind == "list" or (wanted and bool(page.article.attachments))
+    return page.kind == "list" or bool(page.article.attachments)
 
 
 def _informs(leaf: Object) -> bool:
@@ -44,4 +44,4 @@ def mentions_keywords(site: Site, text: str) -> bool:
 
 
 def _folded(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return squeezed(unicodedata.normalize("NFKC", text).casefold())

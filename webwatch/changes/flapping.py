@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from xxhash import xxh32_intdigest
 
 from webwatch.changes.difference import Delta
-from webwatch.changes.noise.masks import Steady
+from webwatch.changes.noise.steady import Steady
 from webwatch.model.history import History
 
 MAX_REMEMBERED = 100
@@ -22,7 +22,8 @@ def weigh(deltas: list[Delta], history: History, *, doubtful: bool) -> tuple[boo
     known = set(history.gone)
     returns = signature == history.last or bool(came and all(mark(steady) in known for steady in came))
     if (returns or doubtful) and signature != history.held:
-        return True, replace(history, held=signature, flaps=history.flaps + bool(history.held and returns))
+        flaps = history.flaps + 1 if history.held and returns else history.flaps
+        return True, replace(history, held=signature, flaps=flaps)
     lasting = (steady for steady in gone if steady.references or not re.search(r"\d", steady.content))
     remembered = [*history.gone, *map(mark, lasting)][-MAX_REMEMBERED:]  # a figure may come round again
     return False, replace(history, held=0, flaps=0, last=_signature(came, gone), gone=remembered)

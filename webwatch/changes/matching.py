@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import islice, pairwise
 
 from webwatch.changes.noise import times
-from webwatch.changes.noise.masks import Steady
+from webwatch.changes.noise.steady import Steady
 
 _WINDOW = 30
 """How many unmatched objects each new one is likened to, so that matching stays linear."""
@@ -59,7 +59,9 @@ def pair(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Steady]]:
     if is_regrouped(gone, came):
         return pairs
     pairs += _similar(gone, came)
-    return pairs + (take(gone, came, _place) if len(gone) == len(came) == 1 else [])
+    if len(gone) == len(came) == 1:
+        pairs += take(gone, came, _place)
+    return pairs
 
 
 def _similar(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Steady]]:
@@ -80,8 +82,7 @@ def _similar(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Stead
 
 
 def _bigrams(steady: Steady) -> set[tuple[str, str]]:
-    text = steady.content[:2000]
-    return set(pairwise(text))
+    return set(pairwise(steady.content[:2000]))
 
 
 def is_regrouped(gone: list[Steady], came: list[Steady]) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from webwatch.changes.noise.places import Places, size
+from webwatch.changes.noise.words import unlinked
 from webwatch.model.base import WebwatchError
 from webwatch.pages import scope
 from webwatch.pages.elements import ids, within
@@ -21,33 +22,28 @@ MIN_PAGE = 300
 
 _KINDS = {
     "a maintenance page": r"점검 ?중|점검으로|점검 ?(?:안내|시간)|서비스.{0,12}(?:일시 ?)?중[단지]"
-    r"|under (?:\w+ )?maintenance"
-    r"|(?:down|closed|unavailable) for (?:\w+ )?maintenance|maintenance (?:mode|in progress)"
-    r"|be (?:right )?back (?:soon|shortly)"
+    r"|under (?:\w+ )?maintenance|(?:down|closed|unavailable) for (?:\w+ )?maintenance"
+    r"|maintenance (?:mode|in progress)|be (?:right )?back (?:soon|shortly)"
     r"|wartungs(?:arbeiten|modus)|en maintenance|en mantenimiento|メンテナンス中|维护中|維護中",
-    "a waiting room": r"접속 ?대기|대기 ?(?:중입니다|순번|인원|열)|(?:접속|사용|이용)자가 많|waiting room"
-    r"|잠시 ?후에? ?다시 ?(?:이용|시도|접속)|try again later"
-    r"|you are (?:now )?in (?:line|the queue)"
-    r"|warteschlange|アクセスが集中",
+    "a waiting room": r"접속 ?대기|대기 ?(?:중입니다|순번|인원|열)|(?:접속|사용|이용)자가 많"
+    r"|잠시 ?후에? ?다시 ?(?:이용|시도|접속)"
+    r"|waiting room|try again later|you are (?:now )?in (?:line|the queue)|warteschlange|アクセスが集中",
     "a check for robots": r"just a moment|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human"
     r"|are you a robot|unusual traffic|enable javascript and cookies|자동 ?입력 ?방지",
-    "a refusal": r"access denied|403 forbidden|request (?:was )?(?:rejected|blocked)|too many requests"
-    r"|zugriff verweigert"
-    r"|(?:접근|접속|요청)이? ?(?:차단|거부|제한)|(?:잘못된|비정상적인) ?(?:접근|요청)|권한이 없",
+    "a refusal": r"(?:접근|접속|요청)이? ?(?:차단|거부|제한)|(?:잘못된|비정상적인) ?(?:접근|요청)|권한이 없"
+    r"|access denied|403 forbidden|request (?:was )?(?:rejected|blocked)|too many requests"
+    r"|zugriff verweigert",
     "a login page": r"로그인(?:이 필요| ?후 ?(?:이용|사용))|로그인 ?하[셔신]|세션이 (?:만료|종료)"
-    r"|session (?:has )?expired"
-    r"|(?:please|must|need to) (?:log|sign) ?in|(?:log|sign) ?in (?:is )?(?:required|to continue)"
-    r"|ログインして|请先?登录",
+    r"|session (?:has )?expired|(?:please|must|need to) (?:log|sign) ?in"
+    r"|(?:log|sign) ?in (?:is )?(?:required|to continue)|ログインして|请先?登录",
     "a page that says it was not found": r"(?:페이지|게시[글물]|파일)[을를이가]? ?(?:찾을 수 없|존재하지 않)"
     r"|(?:존재하지 않는|삭제된) (?:페이지|게시|글)"
     r"|(?:page|404)\W+(?:was )?not found|^not found|(?:page|post) .{0,30}(?:not be found|n[o']t exist)"
-    r"|seite .{0,20}nicht gefunden"
-    r"|page introuvable|página no encontrada|ページが見つかりません|页面不存在",
-    "an error page": r"(?:오류|에러|장애)가 발생|일시적인 ?(?:오류|장애)|internal server error|bad gateway"
-    r"|gateway time-?out"
-    r"|(?:service|temporarily) unavailable|error (?:has )?occurred|something went wrong"
-    r"|database (?:connection|error)"
-    r"|fatal error|fehler (?:ist )?aufgetreten|エラーが発生|welcome to nginx|account (?:has been )?suspended",
+    r"|seite .{0,20}nicht gefunden|page introuvable|página no encontrada|ページが見つかりません|页面不存在",
+    "an error page": r"(?:오류|에러|장애)가 발생|일시적인 ?(?:오류|장애)"
+    r"|internal server error|bad gateway|gateway time-?out|(?:service|temporarily) unavailable"
+    r"|error (?:has )?occurred|something went wrong|database (?:connection|error)|fatal error"
+    r"|welcome to nginx|account (?:has been )?suspended|fehler (?:ist )?aufgetreten|エラーが発生",
 }
 _SAYINGS = {kind: regex(pattern, re.MULTILINE) for kind, pattern in _KINDS.items()}
 _ALERT = regex(r"""\balert\(\s*(["'])(.{1,200}?)\1""")
@@ -110,13 +106,19 @@ def vet_board(old: Page, new: Page, came: list[Object]) -> None:
     """A board that had rows and has none must say that it is empty, or have other content in their place."""
     if not old.listing.rows or new.listing.rows or new.listing.says_empty or old.kind != "list":
         return
-    shown = "".join("".join(leaf.text for leaf in objects(new)).split())
+    shown = _shown(new)
     titles = [squeezed(row.title) for row in old.listing.lists[0].rows[:50]]
-    enough = max(min(MAX_PLACEHOLDER, sum(map(len, titles))), MAX_NOTICE * old.listing.is_board)
-    if _length(came) < enough and not any(t in shown for t in titles):
+    enough = min(MAX_PLACEHOLDER, sum(map(len, titles)))
+    if old.listing.is_board:
+        enough = max(enough, MAX_NOTICE)
+    if _length(came) < enough and not any(title in shown for title in titles):
         raise NotThePage(
             f"the list had {len(old.listing.rows)} rows and now has none, without saying it is empty"
         )
+
+
+def _shown(page: Page) -> str:
+    return squeezed("".join(leaf.text for leaf in objects(page)))
 
 
 def _length(leaves: list[Object]) -> int:
@@ -132,8 +134,7 @@ def _kept(page: Page, came: list[Object]) -> int:
 
 def _says(leaves: list[Object]) -> str:
     """The kind of placeholder that the words outside links announce."""
-    lines = (" ".join(piece.text for piece in leaf.pieces if not piece.linked) for leaf in leaves)
-    return _kind("\n".join(lines))
+    return _kind("\n".join(map(unlinked, leaves)))
 
 
 def _kind(text: str) -> str:
@@ -150,7 +151,7 @@ def _is_post(page: Page) -> bool:
     """A real post may be about maintenance: it has the title of its row, or a posting date."""
     hint = squeezed(page.hint).rstrip(".…")
     if hint:
-        return hint[:20] in "".join("".join(leaf.text for leaf in objects(page)).split())
+        return hint[:20] in _shown(page)
     return page.kind == "post" and page.article.published is not None
 
 

@@ -8,7 +8,8 @@ from webwatch import urls
 from webwatch.changes.difference import Delta, Difference, Judge, Log
 from webwatch.changes.noise import addresses
 from webwatch.changes.noise.places import Places
-from webwatch.changes.noise.words import DEADLINE, MONEY
+from webwatch.changes.noise.words import DEADLINE, MONEY, unlinked
+from webwatch.changes.story import is_inset, running_text
 from webwatch.model.changes import Edit
 from webwatch.model.reading import Attachment
 from webwatch.pages import scope
@@ -24,10 +25,9 @@ _TURN = regex(r"(?:(?:[▲▼△▽◀▶←→«»]|prev(?:ious)?|next)(?: post
 def within_body(old: Page, new: Page, gone: list[Object], came: list[Object], log: Log) -> Difference:
     """An object that only crossed the edge of the body, as each version is read, has not changed."""
     bodies = [_body(old), _body(new)]
-    found = Judge(Places(old, bodies[0], around=False), Places(new, bodies[1], around=False), log).difference(
-        gone, came
-    )
-    inside = ids(bodies[0] + bodies[1])
+    judge = Judge(Places(old, bodies[0], around=False), Places(new, bodies[1], around=False), log)
+    found = judge.difference(gone, came)
+    inside = ids(bodies[0] + bodies[1] if new.site.select else running_text(old) + running_text(new))
 
     def in_body(delta: Delta) -> bool:
         return any(within(node, inside) for side in delta.sides for node in side.source.nodes)
@@ -37,7 +37,7 @@ def within_body(old: Page, new: Page, gone: list[Object], came: list[Object], lo
         delta
         for delta in found.real
         if (in_body(delta) or _states_terms(delta) or _replaces(delta, scripted))
-        and not all(_is_neighbour(side.source) for side in delta.sides)
+        and not all(_is_neighbour(side.source) or is_inset(side.source) for side in delta.sides)
     ]
     return Difference(real, list(filter(in_body, found.stamps)))
 
@@ -58,8 +58,7 @@ def _replaces(delta: Delta, files: list[str]) -> bool:
 
 def _is_neighbour(leaf: Object) -> bool:
     """An arrow, or "next", before a link to another post of the same board."""
-    words = "".join(piece.text for piece in leaf.pieces if not piece.linked).lower()
-    if not (leaf.references and _TURN.fullmatch(words)):
+    if not (leaf.references and _TURN.fullmatch(unlinked(leaf))):
         return False
     places = [leaf.page.source.url, *(reference.url(leaf.page) for reference in leaf.references)]
     return len({re.sub(r"\?.*|\d+", "", place) for place in places}) == 1

@@ -13,8 +13,8 @@ from xxhash import xxh32_intdigest
 
 from webwatch.changes.difference import Delta, Judge
 from webwatch.changes.flapping import mark
-from webwatch.changes.noise.masks import Steady
 from webwatch.changes.noise.places import Places
+from webwatch.changes.noise.steady import Steady
 from webwatch.changes.noise.words import DATED, plain
 from webwatch.model.history import History
 from webwatch.pages.elements import lineage, names

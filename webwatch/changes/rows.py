@@ -1,6 +1,7 @@
 """Which post each row of a list is, and which unknown rows are news."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -8,6 +9,8 @@ from itertools import pairwise
 from webwatch import urls
 from webwatch.model.base import digest
 from webwatch.model.reading import Row
+from webwatch.pages.lazy import lazy
+from webwatch.pages.text import squeezed
 
 _PAGING = re.compile(
     r"[\w.%]*(page|pageid|offset|limit)(_?(no|num|number|index|idx|size|unit))?=\d*$"
@@ -61,7 +64,30 @@ def _is_another(before: Row, row: Row, steady: bool) -> bool:
 
 
 def _label(row: Row) -> tuple[str, str]:
-    return "".join(row.title.split()), (row.published or "")[:10]
+    return squeezed(row.title), (row.published or "")[:10]
+
+
+class Rounds:
+    """Tenders that are announced again under their number, with only the round in their link raised."""
+
+    def __init__(self, before: Sequence[Row], after: Sequence[Row]) -> None:
+        self._rows = before, after
+
+    @lazy
+    def _counts(self) -> list[Counter[tuple[int, int]]]:
+        """For each version, how many links have a number in a place."""
+        return [Counter(each for row in rows for each in enumerate(_number(row))) for rows in self._rows]
+
+    def is_next(self, old: Row, new: Row) -> bool:
+        """A position in the list is one row's alone, and a total rises in every link. A round is neither."""
+        before, after = _number(old), _number(new)
+        if len(before) != len(after):
+            return False
+        moved = [(place, was) for place, was in enumerate(before) if was != after[place]]
+        if len(moved) != 1:
+            return False
+        place, was = moved[0]
+        return after[place] == was + 1 and all(counts[place, was] > 1 for counts in self._counts)
 
 
 def slid_in(rows: Sequence[Row], known: Collection[int], *, paged: bool) -> set[int]:
@@ -87,7 +113,9 @@ def runs_oldest_first(rows: Sequence[Row]) -> bool:
 def _trend(rows: list[Row], measure: Measure) -> int:
     """1 if most steps down the list rise by that measure, -1 if most fall, and otherwise 0."""
     rises = [a < b for a, b in pairwise(map(measure, rows)) if a and b and a != b]
-    return (sum(rises) >= 0.75 * len(rises) > 0) - (rises.count(False) >= 0.75 * len(rises) > 0)
+    if rises and rises.count(True) >= 0.75 * len(rises):
+        return 1
+    return -1 if rises and rises.count(False) >= 0.75 * len(rises) else 0
 
 
 def _date(row: Row) -> tuple[int, ...]:

@@ -21,22 +21,18 @@ class Sections:
 
     def moved(self, old: Object, new: Object) -> tuple[str, str] | None:
         """The headings that an item left and came under. Links are left out, since teasers move all day."""
-        if (
-            new.references
-            or not (now := self._heading(new.node))
-            or (was := self._heading(old.node)) in ("", now)
-        ):
+        if new.references or not (now := self._heading(new.node)):
+            return None
+        if (was := self._heading(old.node)) in ("", now):
             return None
         self._moves += 1
         if self._moves > MAX_MOVES:
             return None
         item = max((piece.text for piece in new.pieces), key=len)
         texts = (clean(body.text()) for leaf in (old, new) if (body := leaf.page.dom.body))
-        return (
-            (was, now)
-            if all(text.count(item) == 1 and was in text and now in text for text in texts)
-            else None
-        )
+        if all(text.count(item) == 1 and was in text and now in text for text in texts):
+            return was, now
+        return None
 
     def _heading(self, node: LexborNode) -> str:
         holder = next((each for each in islice(lineage(node), 6) if each.tag in ("ul", "ol", "table")), None)

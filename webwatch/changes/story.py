@@ -1,21 +1,48 @@
 """On a page that is one long article, the links around it are teasers and not news."""
 
+from itertools import islice, pairwise
+
 from selectolax.lexbor import LexborNode
 
-from webwatch.changes.difference import Judge
-from webwatch.changes.noise.masks import Steady
-from webwatch.changes.noise.roles import is_teaser
+from webwatch.changes.difference import Delta, Judge
+from webwatch.changes.noise.roles import RELATED, is_item, is_teaser
+from webwatch.changes.noise.steady import Steady
+from webwatch.changes.noise.words import unlinked
 from webwatch.pages.articles import metadata
-from webwatch.pages.elements import ids, within
+from webwatch.pages.elements import ids, lineage, within
+from webwatch.pages.lazy import regex
+from webwatch.pages.page import Page
+from webwatch.pages.tree.leaves import Object
 
 MIN_STORY = 1200
 """Characters. A shorter text may only introduce the list below it."""
+
+_LEAD = regex(r"\W*(?:related|read (?:also|next)|also(?: read| on \S+)?|관련 ?기사)\W*")
+
+
+def running_text(page: Page) -> list[LexborNode]:
+    """The article's elements, and the paragraphs and lists of links between them, which its text omits."""
+    nodes = page.article.nodes
+    found = list(nodes)
+    for first, second in pairwise(nodes):
+        if first.parent and second.parent and first.parent.mem_id == second.parent.mem_id:
+            between = first.next
+            while between is not None and between.mem_id != second.mem_id:
+                if between.tag in ("p", "ul", "ol"):
+                    found.append(between)
+                between = between.next
+    return found
+
+
+def is_inset(leaf: Object) -> bool:
+    """Whether it is a teaser that is set into a text, behind words such as "Related:"."""
+    return bool(leaf.references and _LEAD.fullmatch(unlinked(leaf)))
 
 
 class Story:
     def __init__(self, judge: Judge) -> None:
         self.places = judge.new
-        self.body = ids(judge.old.page.article.nodes + judge.new.page.article.nodes)
+        self.body = ids(running_text(judge.old.page) + running_text(judge.new.page))
 
     @classmethod
     def of(cls, judge: Judge) -> "Story | None":
@@ -29,5 +56,20 @@ class Story:
     def is_beside(self, node: LexborNode) -> bool:
         return not within(node, self.body) and not self.places.announces(node)
 
-    def is_teaser(self, steady: Steady) -> bool:
-        return self.is_beside(steady.source.node) and is_teaser(steady.source)
+    def reason(self, delta: Delta) -> str:
+        """Why a difference is a teaser's. The same words that lead elsewhere are no teaser."""
+        before, after = delta.before, delta.after
+        if before and after and before.content == after.content != "":
+            return ""
+        return RELATED.reason if all(map(self._is_teaser, delta.sides)) else ""
+
+    def turns_over(self, deltas: list[Delta]) -> bool:
+        """Teasers take each other's place: a link that only came may be to an application form."""
+        teasers = list(filter(self.reason, deltas))
+        return any(delta.before for delta in teasers) and any(delta.after for delta in teasers)
+
+    def _is_teaser(self, steady: Steady) -> bool:
+        leaf = steady.source
+        if not leaf.pieces and all(reference.kind == "image" for reference in leaf.references):
+            return self.is_beside(leaf.node) and any(map(is_item, islice(lineage(leaf.node), 4)))
+        return is_inset(leaf) or (is_teaser(leaf) and self.is_beside(leaf.node))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.changes.noise import labels, masks
-from webwatch.changes.noise.masks import Steady
+from webwatch.changes.noise import labels
+from webwatch.changes.noise.steady import Steady
 from webwatch.pages.elements import lineage
 
 MAX_PIECES = 200
@@ -27,26 +27,44 @@ class Hunk(NamedTuple):
     respelt: bool
     """Both are the text of a `time` element with one and the same `datetime`."""
 
+    @property
+    def is_labelled(self) -> bool:
+        """Whether a word or a colon stands just before it."""
+        last = "".join(self.context.split()[-1:])
+        return (
+            self.node.tag != "td" and len(last) < 12 and (last[-1:].isalpha() or last.endswith((":", "：")))
+        )
+
+    def line(self, text: str) -> str:
+        """One of its versions with what stands around it."""
+        return f"{self.context} {text} {self.following[:12]}"
+
 
 def hunks(old: Steady, new: Steady, columns: labels.Columns) -> Iterator[Hunk]:
-    before, after = old.texts, new.texts
+    for went, came in _aligned(old.texts, new.texts):
+        before, after = " ".join(old.texts[went]).strip(), " ".join(new.texts[came]).strip()
+        if before == after:
+            continue
+        olds, news = old.source.pieces[went], new.source.pieces[came]
+        side, span = (new, came) if news else (old, went)
+        moments = {_moment(piece.node) for piece in olds + news}
+        yield Hunk(
+            before.lower(),
+            after.lower(),
+            context=side.context(span.start, columns),
+            following="".join(side.texts[span.stop : span.stop + 1]).lower(),
+            node=side.source.pieces[span.start].node,
+            respelt=bool(olds and news) and len(moments) == 1 and "" not in moments,
+        )
+
+
+def _aligned(before: list[str], after: list[str]) -> list[tuple[slice, slice]]:
     if len(before) == len(after):
-        spans = [(n, n + 1, n, n + 1) for n in range(len(after))]
-    elif max(len(before), len(after)) <= MAX_PIECES:
-        spans = [code[1:] for code in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()]
-    else:
-        spans = [(0, len(before), 0, len(after))]
-    for a, b, c, d in spans:
-        was, now = " ".join(before[a:b]).strip(), " ".join(after[c:d]).strip()
-        if was != now:
-            side, start, end = (new, c, d) if d > c else (old, a, b)
-            following = "".join(side.texts[end : end + 1]).lower()
-            moments = {_moment(piece.node) for piece in old.source.pieces[a:b] + new.source.pieces[c:d]}
-            respelt = len(moments) == 1 and "" not in moments and b > a and d > c
-            node = side.source.pieces[start].node
-            yield Hunk(
-                was.lower(), now.lower(), masks.context(side, start, columns), following, node, respelt
-            )
+        return [(slice(n, n + 1), slice(n, n + 1)) for n in range(len(after))]
+    if max(len(before), len(after)) > MAX_PIECES:
+        return [(slice(0, len(before)), slice(0, len(after)))]
+    steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    return [(slice(a, b), slice(c, d)) for _, a, b, c, d in steps]
 
 
 def _moment(node: LexborNode) -> str:

@@ -83,6 +83,6 @@ def heading(box: LexborNode) -> str:
         return ""
     title = first.css_first("h1, h2, h3, h4, h5, dt")
     if title is None:
-        return plain(first) if first.css_first("a") is None and (second.css_first("h1, h2") is None) else ""
+        return "" if first.css_first("a") or second.css_first("h1, h2") else plain(first)
     rivals = [other for other in box.css(title.tag or "") if other.css_first("a") is None]
     return plain(title) if len(rivals) <= 1 else ""

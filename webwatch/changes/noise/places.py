@@ -14,7 +14,6 @@ from webwatch.changes.noise.nominations import Nominations, headed, heading, nam
 from webwatch.changes.noise.roles import (
     ADVERTISEMENT,
     BANNER,
-    FOOTER,
     FRAME,
     HEADER,
     MENU,
@@ -26,27 +25,21 @@ from webwatch.changes.noise.roles import (
 )
 from webwatch.changes.noise.words import DATED, plain
 from webwatch.pages import scope
-from webwatch.pages.elements import (
-    CONTENT,
-    ids,
-    lineage,
-    names,
-    spelt_out,
-    within,
-)
+from webwatch.pages.elements import CONTENT, ids, lineage, names, spelt_out, within
 from webwatch.pages.lazy import lazy, regex
 from webwatch.pages.page import Page
 from webwatch.pages.tree.leaves import Object
 
+SMALL_BOX = 200
+"""A box with fewer characters cannot be the page's content under a wrong name."""
 MIN_STORY = 800
 """Bytes of running text that make a page an article."""
 MAX_SELECTED_VALUE = 200
 """A selected element with no more text than this is a value, and none of its changes is muted."""
 
 _NOTICES = regex(
-    r"공지|공고|알림|채용|입찰|모집|첨부|자료|notice|announce|alert|vacanc|jobs|tender|download|document"
-    r"|attach"
-    r"|bekanntmach|お知らせ|公告|通知|ประกาศ"
+    r"공지|공고|알림|채용|입찰|모집|첨부|자료|お知らせ|公告|通知|ประกาศ"
+    r"|notice|announce|alert|vacanc|jobs|tender|download|document|attach|bekanntmach"
 )
 _FIGURES = regex(r"\d\d\D+\d")
 _FRONT = regex(r"\w+://[^/]*/?(?:(?:\w+/)?(?:index|main|home|default)(?:\.\w+)?)?")
@@ -66,8 +59,8 @@ class Places:
         self.page, self.around = page, around
         self.selected = scope.selected(page)
         self.tops = scope.roots(page) if tops is None else tops
-        watched = ids(self.tops + self.selected)
-        self._by_name, self._by_heading = Nominations(watched, named), Nominations(watched, headed)
+        self.watched = ids(self.tops + self.selected)
+        self._by_name, self._by_heading = Nominations(self.watched, named), Nominations(self.watched, headed)
         self._rotating: set[int] = set()
         self._fitting: dict[tuple[str, int], bool] = {}
         self._shown = 0
@@ -84,9 +77,9 @@ class Places:
             return ""
         if all(map(addresses.advertises, leaf.references)):
             return ADVERTISEMENT.reason
-        return (
-            BANNER.reason if self.around and not leaf.pieces and addresses.is_banner(leaf.references) else ""
-        )
+        if self.around and not leaf.pieces and addresses.is_banner(leaf.references):
+            return BANNER.reason
+        return ""
 
     def is_value(self, leaf: Object) -> bool:
         """Whether the user selected this very thing, so that all its changes count."""
@@ -138,7 +131,7 @@ class Places:
             if size(node) <= MAX_SELECTED_VALUE and len(node.css("a[href]")) <= links + (node.tag == "a")
         )
 
-    def _outweighs(self, own: int) -> bool:
+    def outweighs(self, own: int) -> bool:
         """Whether the page shows over twice so many characters. A few paragraphs usually settle it."""
         while self._shown <= 2 * own and (paragraph := next(self._paragraphs, None)):
             self._shown += size(paragraph)
@@ -158,35 +151,28 @@ class Places:
         if not self.around and (role in FRAME or role.covers is is_pictorial):
             return False
         own = size(box)
-        if (
-            own > role.most
-            or box.css_first(CONTENT)
-            or (role.needs and len(box.css(role.needs)) < role.least)
-        ):
+        if own > role.most or box.css_first(CONTENT):
             return False
-        if role is RELATED and not (self.is_beside_article(box) or not self.around):
+        if role.needs and len(box.css(role.needs[1])) < role.needs[0]:
             return False
-        if (
-            role is ADVERTISEMENT
-            and not box.css_first(_OFFERS)
-            and role not in saying(heading(box) or plain(box))
-        ):
-            return False  # `ad` may stand for admission
-        if role is ADVERTISEMENT and _dates(box) >= 3:
-            return False  # in some countries, notices of jobs and tenders are so called
-        if role not in FRAME:
-            return own < 200 or (self._outweighs(own) and not _NOTICES.search(heading(box)))
-        if role in (HEADER, FOOTER) and _is_in_text(box):
+        if role in FRAME:
+            return self._is_frame(role, box, own)
+        if role is RELATED and self.around and not self.is_beside_article(box):
             return False
+        if role is ADVERTISEMENT and not _advertises(box):
+            return False
+        return own < SMALL_BOX or (self.outweighs(own) and not _NOTICES.search(heading(box)))
+
+    def _is_frame(self, role: Role, box: LexborNode, own: int) -> bool:
         if role is SIDEBAR:
-            return not self.is_front and not _NOTICES.search(heading(box)) and self._outweighs(own)
-        if (
-            box.css_first("th")
-            or _dates(box) >= 3
-            or (role is MENU and box.tag != "nav" and _has_titles(box, own))
-        ):
+            return not self.is_front and not _NOTICES.search(heading(box)) and self.outweighs(own)
+        if role is not MENU and _is_in_text(box):
             return False
-        return own < 200 or self._outweighs(own) or (own < 0.95 * self.size and _is_all_labels(box))
+        if box.css_first("th") or _has_dates(box):
+            return False
+        if role is MENU and box.tag != "nav" and _has_titles(box, own):
+            return False
+        return own < SMALL_BOX or self.outweighs(own) or (own < 0.95 * self.size and _is_all_labels(box, own))
 
 
 def size(node: LexborNode) -> int:
@@ -194,21 +180,25 @@ def size(node: LexborNode) -> int:
     return len(node.text(strip=True)) - sum(len(code.text(strip=True)) for code in node.css("script, style"))
 
 
+def _advertises(box: LexborNode) -> bool:
+    """`ad` may stand for admission, and in some countries notices of jobs and tenders are advertisements."""
+    offers = box.css_first(_OFFERS) or ADVERTISEMENT in saying(heading(box) or plain(box))
+    return bool(offers) and not _has_dates(box)
+
+
 def _is_in_text(box: LexborNode) -> bool:
     """Whether a header or footer is a section's or stands among paragraphs, and so is not the site's."""
-    around = list(lineage(box.parent))
-    among = (
-        box.tag in ("header", "footer")
-        and bool(around)
-        and around[0].tag != "body"
-        and any(n.tag == "p" for n in around[0].iter())
-    )
-    return among or any(above.tag in _SECTIONS for above in around)
+    parent = box.parent
+    if parent is None or parent.tag == "body":
+        return False
+    among = box.tag in ("header", "footer") and any(sibling.tag == "p" for sibling in parent.iter())
+    return among or any(above.tag in _SECTIONS for above in lineage(parent))
 
 
-def _dates(box: LexborNode) -> int:
+def _has_dates(box: LexborNode) -> bool:
+    """As many as a list of posts has."""
     lines = box.text(separator="\n", strip=True).lower().split("\n")
-    return sum(bool(DATED.search(line[:80])) for line in filter(_FIGURES.search, filter(None, lines)))
+    return sum(bool(DATED.search(line[:80])) for line in filter(_FIGURES.search, filter(None, lines))) >= 3
 
 
 def _link_lengths(box: LexborNode) -> list[int]:
@@ -222,10 +212,10 @@ def _has_titles(box: LexborNode, own: int) -> bool:
     return links[len(links) // 2] >= 45 or sum(links) < own / 4
 
 
-def _is_all_labels(box: LexborNode) -> bool:
+def _is_all_labels(box: LexborNode, own: int) -> bool:
     """Short links and little else, which a list of posts is not."""
     links = _link_lengths(box)
-    return sum(links) > size(box) * 0.7 and links[len(links) * 3 // 4] < 32
+    return sum(links) > own * 0.7 and links[len(links) * 3 // 4] < 32
 
 
 def _stands_out(node: LexborNode, role: Role, box: LexborNode) -> bool:

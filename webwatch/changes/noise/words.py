@@ -1,8 +1,9 @@
-"""Labels that several kinds of noise share, as fragments of regular expressions over lower-case text."""
+"""Words that several kinds of noise share, and the lower-case text in which they are looked for."""
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.lazy import regex
+from webwatch.pages.tree.leaves import Object
 
 MONTH = (
     r"(?:jan(?:uary?|vier)?|feb(?:ruary?|rero|braio)?|février|mar(?:ch|zo|ço|s)?|märz|apr(?:ile?)?|a[bv]ril"
@@ -13,17 +14,21 @@ MONTH = (
 DATE = (
     r"(?<![\d.,])(?:\d{2,4} ?[-./년年] ?\d\d? ?[-./월月] ?\d{1,4}(?: ?[일日])?|\d\d? ?[월月] ?\d\d? ?[일日]"
     rf"|\d\d?(?:st|nd|rd|th|er|\.| de)?[ -]{MONTH}\b\.?(?:(?:,| de)?[ -]\d{{4}})?"
-    r"|\d\d? [^\s\d]{3,12} (?:20|25)\d\d)(?!\d)"
+    r"|\d[./]\d\d?[./]\d{4}|\d\d? [^\s\d]{3,12} (?:20|25)\d\d)(?!\d)"
     rf"|\b{MONTH}\.? \d\d?(?:st|nd|rd|th)?(?![\d:])(?:,? \d{{4}})?"
 )
 DATED = regex(DATE)
 DEADLINE = regex(
-    r"마감|기한|기간|까지|접수|신청|제출|취소|환불|종료|일정|締切|期限|まで|截止|frist|\bbis\b|échéance"
-    r"|limite|plazo"
-    r"|deadline|\bdue\b|until|clos(?:es|ing)|expir|\bends?\b|\bby \w+ \d"
+    r"마감|기한|기간|까지|접수|신청|제출|취소|환불|종료|일정|締切|期限|まで|截止"
+    r"|deadline|\bdue\b|until|clos(?:es|ing)|expir|\bends?\b|\bby \w+ \d|frist|\bbis\b|échéance|limite|plazo"
 )
 MONEY = regex(r"[$€£¥₩฿] ?\d|\d ?(?:[$€£원円元]|[만천억] ?원|(?:usd|eur|krw|chf)\b)")
 
 
 def plain(node: LexborNode) -> str:
     return " ".join(node.text(separator=" ").lower().split())
+
+
+def unlinked(leaf: Object) -> str:
+    """An object's words outside its links."""
+    return " ".join(piece.text for piece in leaf.pieces if not piece.linked).lower()
