@@ -172,12 +172,78 @@ def test_a_grid_is_one_list():
     assert listing.rows[4].published == "2026-03-05"
 
 
-def test_an_undated_gallery_is_known_by_its_page_numbers():
+def test_an_undated_gallery_beside_other_content_is_known_by_its_page_numbers():
     cards = "".join(
         f'<li><a href="view.do?id={n}"><img src="{n}.jpg"><p>봄 행사 {n}차</p></a>' for n in range(8)
     )
-    assert not read(f"<ul>{cards}</ul>").rows
-    assert len(read(f"<ul>{cards}</ul><p><b>1</b> <a href='?page=2'>2</a></p>").rows) == 8
+    page = f"<div>{PROSE * 5}</div><div><ul>{cards}</ul></div>"
+    assert not read(page).rows
+    assert len(read(f"{page}<p><b>1</b> <a href='?page=2'>2</a></p>").rows) == 8
+
+
+@pytest.mark.parametrize("count", [2, 4])
+@pytest.mark.parametrize("href", ["view.do?id={id}", "/notice/{id}.html"])
+def test_an_undated_list_counts_when_its_page_has_little_else(href, count):
+    posts = board(f"<ul>§<li><a href='{href}'>{{title:.12}}</a>§</ul>", count)
+    titles = [title[:12].strip() for title in TITLES[:count]]
+    assert [row.title for row in read(f"<h2>알림</h2>{posts}").rows] == titles
+    assert not read(f"<div>{PROSE * 5}</div><div>{posts}</div>").rows
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ("", 5),
+        ("<h1>가상진흥원 소식</h1>", 5),
+        ("<div id=app></div>", 0),
+        ("<img src=a.png><img src=b.png>", 0),
+    ],
+)
+def test_a_dated_list_in_a_side_box_counts_when_the_page_has_nothing_else(content, rows):
+    assert len(read(content).rows) == rows
+
+
+def test_a_page_s_only_list_may_be_marked_as_navigation():
+    posts = board("<nav><ul>§<li><a href='view.do?id={id}'>{title}</a> {day}§</ul></nav>")
+    assert [row.title for row in read(posts).rows] == TITLES
+
+
+def dated_table(head, cells):
+    row = f"<tr><td>{{no}}<td><a href='view.do?id={{id}}'>{{title}}</a><td>{cells}"
+    return f"<table><tr><th>번호<th>제목<th>{head}§{row}§</table>"
+
+
+def dated_items(facts):
+    return f"<ul class=list>§<li><a href='view.do?id={{id}}'>{{title}}</a>{facts}§</ul>"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        *(dated_table("등록일", day) for day in ("202603{dom}", "202603{dom}093000", "2603{dom}", "3/{dom}", "26.3.{dom}", "2026<br>03.{dom}")),
+        dated_table("게시기간", "{day} ~ 2026-04-30"),
+        dated_table("공고일<br>(마감일)", "{day}<br>(2026-04-30)"),
+        dated_table("시작일<th>종료일<th>게재일", "2026-04-01<td>2026-04-30<td>{day}"),
+        dated_items("<p>총무과 · 202603{dom} · 조회 3</p>"),
+        dated_items("<div class=date><span>2026</span><span>03</span><span>{dom}</span></div>"),
+        dated_items("<div class=date><span>{dom}</span><span>Mar</span><span>2026</span></div>"),
+        dated_items("<span>수정일 2026-03-19</span><span>{day}</span>"),
+        dated_items("<p>교육일시 : 2026-04-01</p><p>{day}</p>"),
+        dated_items("<p>관리자<em>{day}</em><em>152</em></p>"),
+        dated_items("<p>기획예산담당관 정책기획팀 담당 주무관 | 전화 042-000-0000 | {day} | 조회수 1,234</p>"),
+    ],
+)  # fmt: skip
+def test_the_posting_date_is_found_in_any_spelling_and_among_other_dates(layout):
+    rows = read(board(layout)).rows
+    assert [(row.title, row.published[:10]) for row in rows] == [
+        (title, f"2026-03-{15 - n}") for n, title in enumerate(TITLES)
+    ]
+
+
+def test_page_numbers_are_not_taken_for_a_menu():
+    numbers = "".join(f"<li><a href='list.do?page={n}'>{n}페이지</a>" for n in range(2, 11))
+    listing = read(f"{board(TABLE)}<nav><ul><li><b>1</b>{numbers}</ul></nav>")
+    assert listing.next == Link(HOME + "list.do?page=2")
 
 
 def test_category_and_summary_are_kept_apart_from_the_title():

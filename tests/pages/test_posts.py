@@ -2,7 +2,9 @@
 
 # ruff: noqa: E501  (samples of markup)
 
+import gc
 import random
+import weakref
 from datetime import UTC, datetime
 
 import pytest
@@ -352,3 +354,77 @@ def test_a_closed_tab_and_a_file_named_without_its_type_belong_to_the_post():
     ).article
     assert "업력 3년 이내 기업" in article.text
     assert (article.published, [file.name for file in article.attachments]) == ("2026-02-26", ["공고문"])
+
+
+def with_parts(files=FILE, above="", below=""):
+    return read(f"""<div class=view><h4>{TITLE}</h4><ul><li>작성일 2026-03-02<li>조회 5</ul>{above}
+        <div class=cont>{BODIES["long"][0]}</div><dl><dt>첨부파일<dd>{files}</dl>{below}</div><a href=list.do>목록</a>""")
+
+
+OPTIONS = (
+    "<option value=''>선택<option value='{0}1'>공고문.hwp (24KB)<option value='{0}2'>신청서.pdf</select>"
+)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        "<select>" + OPTIONS.format("/down.do?f=") + "<button onclick='unseen()'>다운로드</button>",
+        """<select onchange="location.href = '/down.do?f=' + this.value">""" + OPTIONS.format(""),
+        """<select onchange="open('/down.do?f=' + this.options[this.selectedIndex].value)">""" + OPTIONS.format(""),
+        "<select id=s>" + OPTIONS.format("") + """<a href="javascript:get()">받기</a>
+        <script>function get() { location.href = '/down.do?f=' + $('#s option:selected').val() }</script>""",
+    ],
+)  # fmt: skip
+def test_files_may_be_offered_in_a_menu(files):
+    article = with_parts(files).article
+    assert [(file.name, file.url) for file in article.attachments] == [
+        ("공고문.hwp", "http://board.test/down.do?f=1"),
+        ("신청서.pdf", "http://board.test/down.do?f=2"),
+    ]
+    assert article.text.splitlines() == LONG
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        FILE + '<a href="https://viewer.example/download">Acrobat Reader 다운로드</a>',
+        FILE + '<a href="/preview.do?f=1"><span class=blind>공고문.hwp</span> 보기</a>',
+        FILE + '<a href="/tts.do?atchFileId=1">듣기</a><a href="/downAll.do?id=1">한번에 받기</a>',
+        '<a href="/down.do?f=1"><img src="/ico_hwp.gif" alt="hwp 파일"></a> ' + FILE,
+        '<a href="/down.do?f=1"><i>HWP</i>공고문.hwp</a>',
+        '<a href="/down.do?f=1"><span>한글 파일 첨부</span><span>공고문.hwp</span></a>',
+        '<a href="/down.do?f=1"><b>공고</b>문.hwp</a>',
+        '<div>공고문 [hwp, 24KB]</div><div><a href="/down.do?f=1">다운로드</a></div>',
+    ],
+)
+def test_a_file_is_listed_once_by_its_own_name(files):
+    assert [(file.name, file.url) for file in with_parts(files).article.attachments] == [
+        ("공고문.hwp", "http://board.test/down.do?f=1")
+    ]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"above": '<ul><li><a href="#" onclick="zoom(1)">글자 크게</a><li><a href="#" onclick="fb()">페이스북</a></ul>'},
+        {"below": '<div><b>태그</b> <a href="/s?t=1">#반도체</a> <a href="/s?t=2">#인재</a></div>'},
+        {"below": "<div><p>이 정보가 도움이 되셨나요?</p><label><input type=radio>예</label></div>"},
+        {"below": "<form><h5>의견쓰기</h5><textarea></textarea><p>0 / 300자</p></form>"},
+        {"below": "<div>본 공공저작물은 공공누리 “출처표시” 조건에 따라 자유롭게 활용이 가능합니다.</div>"},
+    ],
+)  # fmt: skip
+def test_tools_polls_and_tags_are_no_part_of_the_body(parts):
+    assert with_parts(**parts).article.text.splitlines() == LONG
+
+
+def test_a_page_that_was_read_is_freed_with_no_collection():
+    gc.disable()
+    try:
+        page = post("gnuboard")
+        assert page.listing.rows and page.article.text
+        gone = weakref.ref(page)
+        del page
+        assert gone() is None
+    finally:
+        gc.enable()

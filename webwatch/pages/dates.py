@@ -39,7 +39,7 @@ _DAY = regex(
       | (?P<d4>\d\d?)(?:st|nd|rd|th|\.)?[ -](?P<m4>{_MONTH})[.,]?[ -](?P<y4>\d{{4}}|\d\d(?=\ \d\d:))(?![\d:])
       | (?P<count>\d{{1,3}}|an?(?=\ ))\ ?(?P<unit>{"|".join(_SECONDS)})(?:\ ?전(?![가-힣])|[a-z]*\ ago)
       | (?P<m6>\d\d(?=[-./]\d\d)|\d\d?(?=월|[-./]\d\d?\ \d\d?:))(?:[-./]|월\ ?)(?P<d6>\d\d?)(?![-./]?\d)[일.]?
-      | (?P<y7>(?:19|20)\d\d)(?P<m7>[01]\d)(?P<d7>[0-3]\d)(?!\d)
+      | (?P<y7>(?:19|20)\d\d)(?P<m7>[01]\d)(?P<d7>[0-3]\d)(?:(?P<clock>[0-2]\d[0-5]\d)(?:[0-5]\d)?)?(?!\d)
       | (?=\d\d?:\d\d|오[전후]\ ?\d\d?:)
       )
     | (?P<m5>{_MONTH})\.?\ (?P<d5>\d\d?)(?:st|nd|rd|th)?(?![\d:])(?:,?\ (?P<y5>(?:19|20)\d\d)(?!\d))?
@@ -58,11 +58,12 @@ _TIME = regex(
       |\ ?(?P<zone>{"|".join(_OFFSETS)})\b)?""",
     re.VERBOSE,
 )
-_LABEL = regex(
-    r"\W*(?:(?:[가-힣]{2,4} ?(?:일|일자|일시|시간)|날짜|일자|일시|입력|등록|작성|승인|수정"
-    r"|date|posted|published|updated)(?: on)?\W*)?",
+_OPENS_FIELD = regex(
+    r"(?:^|[|·ㅣ]|(?:[가-힣]{2} ?(?:일|일자|일시|시간)|날짜|일자|일시|입력|등록|작성|승인|수정"
+    r"|date|posted|published|updated)(?: on)?)\W*$",
     re.IGNORECASE,
 )
+_CLOSES_FIELD = regex(r"[ )\]]*(?:$|[|·ㅣ]|조회|작성자|hits?\b|views?\b)", re.IGNORECASE)
 _UNTIL = regex(r" ?(?:[~∼～〜]|부터|까지)")
 _DASH = regex(r" ?[-–] ?")
 
@@ -84,8 +85,8 @@ def find_date(text: str, now: datetime, zone: str) -> str | None:
 def find_dates(text: str, now: datetime, zone: str) -> list[Found]:
     """Every date in a text whose white space is collapsed.
 
-    A spelling that could be something else ("11.12", "08:55", "오늘") counts only when the text holds
-    nothing more than a label, or when a day has a time.
+    A spelling that could be something else ("11.12", "08:55", "오늘") counts only as a field of its own,
+    with or without a label, or when a day has a time.
     """
     dates = list(_scan(text, now, ZoneInfo(zone)))
     for n, found in enumerate(dates):
@@ -106,17 +107,17 @@ def _scan(text: str, now: datetime, zone: tzinfo) -> Iterator[Found]:
         clock = _TIME.match(text, end)
         end = clock.end() if clock else end
         unsure = not day[0] or (not clock and (day["m6"] or day["y7"] or day["word"] or _yearless(day)))
-        if unsure and not (
-            day.start() < 40
-            and _LABEL.fullmatch(text, 0, day.start())
-            and not text[end : end + 4].strip(" )]|")
-        ):
+        if unsure and not _is_field(text, day.start(), end):
             continue
         try:
             if day[0] or clock:
                 yield Found(_value(day, clock, now.astimezone(zone)), day.start(), end)
         except (ValueError, OverflowError, KeyError):
             continue
+
+
+def _is_field(text: str, start: int, end: int) -> bool:
+    return bool(_CLOSES_FIELD.match(text, end) and _OPENS_FIELD.search(text, max(0, start - 40), start))
 
 
 def _yearless(day: re.Match[str]) -> bool:
@@ -132,6 +133,8 @@ def _value(day: re.Match[str], clock: re.Match[str] | None, now: datetime) -> st
         return then.date().isoformat() if unit == _SECONDS["day"] else None
     if day["word"] and day["word"].lower() not in _DAYS_AGO:
         return now.isoformat(timespec="seconds")
+    if digits := day["clock"]:
+        clock = _TIME.match(f"{digits[:2]}:{digits[2:]}")
     if not clock:
         return _day(day, now.date()).isoformat()
     moment = datetime.combine(_day(day, now.date()), _time(clock), _zone(clock) or now.tzinfo)

@@ -19,7 +19,7 @@ _WORDS = {
     EXTRA: r"\w*share\w*|sharing|sns|social|related\w*|promo\w*|newsletter|subscri\w+|signup|tags|bio"
     r"|\w*caption|credits?|copyright|prev|next|prevnext|paging|pager|pagination|btns?|buttons?|toolbar"
     r"|satisf\w+|likes?|vote|outbrain|taboola|nocontent|noprint|cta|disclaimer|rollover|tooltip|recirc\w*",
-    HIDDEN: r"blind|hidden|hide|sronly|soundonly|screenreader\w*|visuallyhidden",
+    HIDDEN: r"blind|hidden|hide|displaynone|sronly|soundonly|screenreader\w*|visuallyhidden",
     COMMENTS | SIDE: r"comments?|commentlist|cmt|reply|replies|respond|disqus",
     TITLE: r"tit|title|ttl|subject|subj|sbj|headline|heading",
     FACTS: r"info|infor|meta|metadata|byline|author|writer|date|regdate|time|timestamp|hits?|views|count"

@@ -6,6 +6,7 @@ from urllib.parse import quote_plus, unquote, unquote_plus
 from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Link
+from webwatch.pages.elements import lineage
 from webwatch.pages.markup import Markup
 
 _ARGUMENT = re.compile(r"""'([^']*)'|"([^"]*)"|(?<![\w.])(\d+)(?![\w.])""")
@@ -16,6 +17,8 @@ _ID = re.compile(r"(?=\D*\d)[\w=-]+")
 
 def link_of(markup: Markup, node: LexborNode) -> Link | None:
     """The request that a click makes, if the page shows it."""
+    if node.tag == "option":
+        return _option_link(markup, node)
     href = href_of(node)
     if href and not _overrides(node, href):
         return Link(url) if (url := markup.resolve(href)) else None
@@ -75,6 +78,23 @@ def submit_with(markup: Markup, field: LexborNode, value: str) -> Link | None:
     tab.set(field, "value", value)
     tab.submit(source.form_of(field) or field)
     return next(iter(tab.requests), None)
+
+
+def _option_link(markup: Markup, option: LexborNode) -> Link | None:
+    """The request that choosing an option makes, at once or through the button after its menu."""
+    from webwatch.pages.handlers import browser, source, trace
+
+    value = option.attrs.sget("value")
+    select = next((above for above in lineage(option) if above.tag == "select"), option)
+    tab = browser.Browser(markup)
+    tab.set(select, "value", value)
+    if code := select.attrs.sget("onchange"):
+        trace.Trace(tab, markup.scripts).click(source.parse(code), select)
+    elif button := (select.parent or select).css_first("select ~ :is(a, button, input)"):
+        trace.Trace(tab, markup.scripts).click(source.parse(handler_of(button)), button)
+    if link := _carrying(tab.requests, [value], markup.source.encoding):
+        return link
+    return Link(url) if browser.ADDRESS.fullmatch(value) and (url := markup.resolve(value)) else None
 
 
 def _carrying(requests: list[Link], arguments: list[str], encoding: str) -> Link | None:

@@ -29,16 +29,15 @@ def is_shell(markup: Markup, article: Article) -> bool:
     own = (line for line in lines if not (labels.AFTERWORD.search(line) or labels.COPYRIGHT.search(line)))
     if sum(len(line) for line in own if len(line) > _SENTENCE) > _PROSE:
         return False
-    return (
-        any(map(_is_empty, dom.css(_MOUNTS)))
-        or any(_awaits_rows(table) for table in dom.css("table"))
-        or (
-            loads
-            and any(
-                _is_empty(node) and (node.id or "") in code for node in dom.css(f":is({_BOARDS}){_ASIDE}")
-            )
-        )
+    return has_gap(markup) or (
+        loads
+        and any(_is_empty(node) and (node.id or "") in code for node in dom.css(f":is({_BOARDS}){_ASIDE}"))
     )
+
+
+def has_gap(markup: Markup) -> bool:
+    """Whether it has an application's empty mount, or a board's heads with no rows."""
+    return any(map(_is_empty, markup.dom.css(_MOUNTS))) or any(map(_awaits_rows, markup.dom.css("table")))
 
 
 def _is_empty(node: LexborNode) -> bool:

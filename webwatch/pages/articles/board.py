@@ -3,6 +3,8 @@
 Length says nothing here, since a body may be two words or one image. In doubt, a line is kept.
 """
 
+from collections.abc import Iterator
+
 from webwatch.pages.articles import labels
 from webwatch.pages.articles.facts import Facts
 from webwatch.pages.articles.files import Offer
@@ -10,6 +12,7 @@ from webwatch.pages.articles.furniture import Furniture
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
 from webwatch.pages.elements import HEADINGS
 from webwatch.pages.roles import ASIDE, BODY, COMMENTS, FACTS, MENU
+from webwatch.pages.scripts import href_of
 
 _IMAGE = 80
 """An image weighs as much as so many characters."""
@@ -17,6 +20,7 @@ _SLIGHT = 60
 """Text up to this weight may be a stray field above the body."""
 _HEAD = 12
 """The lines within which a bare date or number is a fact about the post."""
+_ASKS = "input[type=radio], input[type=password], textarea:not([readonly])"
 
 
 class BoardPost:
@@ -37,10 +41,12 @@ class BoardPost:
     def body(self) -> list[int]:
         moving = self.facts.counters.union(*(offer.lines for offer in self.offers if offer.listed))
         heart = self._heart(Totals(n in moving for n in range(len(self.lines))))
+        widgets = self.layout.inside(self._widgets(heart) if heart else ())
         return [
             n
             for n in range(self.title + 1, self.end)
-            if n not in self.facts.counters and ((heart and n in heart) or self._is_content(n))
+            if n not in self.facts.counters
+            and ((heart and n in heart) or (not widgets[n] and self._is_content(n)))
         ]
 
     def files(self) -> list[Offer]:
@@ -63,11 +69,22 @@ class BoardPost:
         unnamed = [box for box in still if not any(n in box for n in self.facts.posted)]
         return next(iter(named[-1:] or unnamed or heavy[-1:]), None)
 
+    def _widgets(self, heart: Box) -> Iterator[Box]:
+        """The boxes below the text that ask the reader something, or are mostly links: polls, tags, sharing."""
+        for box in self.boxes:
+            if heart.end <= box.start < self.end and box.parent and heart.start in box.parent:
+                lines = self.lines[box.start : box.end]
+                linked = 2 * sum(line.linked for line in lines) > sum(len(line.text) for line in lines)
+                if (linked and box.tag != "p") or box.node.css_first(_ASKS):
+                    yield box
+
     def _is_content(self, n: int) -> bool:
         """Whether a line outside the heart is part of the body, as a field that gives a deadline is."""
         line, seen, whole = self.lines[n], self.weight.before[n], self.weight.before[self.end]
         if n in self.furniture:
             return n in self.facts.lines and _SLIGHT <= seen <= whole - _SLIGHT
+        if line.is_link and line.text and not any(map(href_of, line.controls)) and seen < _SLIGHT:
+            return False
         if self.lines[n - 1].box.tag in ("th", "dt") and n - 1 != self.title:
             return True
         if seen >= _SLIGHT or n - self.title >= _HEAD:

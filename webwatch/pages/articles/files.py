@@ -10,29 +10,22 @@ from webwatch.model.reading import Attachment
 from webwatch.pages.articles import labels
 from webwatch.pages.articles.layout import Layout, Line
 from webwatch.pages.elements import text_of
+from webwatch.pages.filenames import DOCUMENT_PATH, MAX_NAME, file_name
 from webwatch.pages.markup import Markup
 from webwatch.pages.roles import FILES
-from webwatch.pages.scripts import link_of
+from webwatch.pages.scripts import href_of, link_of
 
-_DOCUMENTS = (
-    "hwpx?|hwt|hml|pdf|docx?|xls[xmb]?|pptx?|ppsx?|od[tsp]|rtf|txt|csv|zip|7z|rar|egg|alz|gz|dwg|epub"
-)
-_MEDIA = "jpe?g|png|gif|bmp|tiff?|webp|psd|mp[34]|wav|avi|wmv|mov|exe"
-_NAME = re.compile(rf".*\S\.(?:{_DOCUMENTS}|{_MEDIA})(?![a-z]|\.\w)", re.IGNORECASE)
-_DOCUMENT_PATH = re.compile(rf"\.(?:{_DOCUMENTS})$", re.IGNORECASE)
-_DOWNLOAD = re.compile(r"down(?!load[s/])|file_?(?:get|id|sn|no|seq)|getfile|attach|atch")
+_DOWNLOAD = re.compile(r"down(?!load[s/])|file_?(?:get|id|sn|no|seq)|getfile|attach(?!ment_id)|atch")
 _OTHER_USE = re.compile(
     r"(?:미리|바로|문서) ?(?:보기|듣기)|뷰어|음성|점자|(?:전체|일괄|모두|압축|선택).{0,6}(?:다운|받기|저장)"
     r"|preview|viewer|download all",
     re.IGNORECASE,
 )
+_OTHER_ADDRESS = re.compile(r"preview|viewer|print", re.IGNORECASE)
 _VERB = re.compile(r"(?:첨부 ?)?(?:파일)? ?(?:다운로드|다운 ?받기|내려 ?받기|받기|download)", re.IGNORECASE)
 _HAS_VERB = re.compile("다운로드|받기|download")
-_LEAD = re.compile(
-    r"^(?:(?:첨부 ?파일|파일명?) ?\d* ?[:：]|첨부 ?파일 |다운로드 ?[:：]?|[a-z]{3,4} (?:파일|문서) )\s*"
-)
+_BADGE = re.compile(r"(?:[a-z]{3,4})?(?:한글|엑셀|이미지|첨부|파일|문서|아이콘| )*", re.IGNORECASE)
 _SIZE = re.compile(r"\s*[(\[]\s*[\d.,]+ ?[kmg]?(?:b|bytes?)?\s*[)\]].*", re.IGNORECASE)
-_LONGEST = 400
 
 
 @dataclass
@@ -43,7 +36,7 @@ class Offer:
     node: LexborNode
     name: str
     own: bool
-    """The control itself shows the name."""
+    """The control is the file's own link, and no button beside it."""
     listed: bool
     """It stands under a label, or in a box, for attachments."""
 
@@ -62,14 +55,23 @@ def find_offers(layout: Layout, start: int, stop: int, title: int) -> list[Offer
         for node in line.controls:
             if (n > title or listed[n]) and (named := name_of(node, listed[n])):
                 offers.append(Offer(n, _extent(lines, n), node, *named, listed[n]))
+    if any(offer.listed and file_name(offer.name) for offer in offers):
+        # A board shows the type of all its files or of none, so the rest of its list are buttons.
+        return [
+            offer for offer in offers if not offer.listed or file_name(offer.name) or _fetches_document(offer)
+        ]
     return offers
+
+
+def _fetches_document(offer: Offer) -> bool:
+    return bool(DOCUMENT_PATH.search(href_of(offer.node).partition("?")[0]))
 
 
 def chosen_offers(nodes: list[LexborNode]) -> list[Offer]:
     """The files of the elements that a selector chose: links, or boxes of links."""
     offers = []
     for node in nodes:
-        for control in node.css("a, button, [onclick]") or [node]:
+        for control in node.css("a, button, [onclick], option[value]:not([value=''])") or [node]:
             if not _OTHER_USE.match(text := text_of(control)):
                 named = name_of(control, True) or (_SIZE.sub("", text) or "file", True)
                 offers.append(Offer(0, range(0), control, *named, True))
@@ -77,35 +79,46 @@ def chosen_offers(nodes: list[LexborNode]) -> list[Offer]:
 
 
 def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
-    """The name of the file that a control fetches, and whether the control shows it."""
+    """The name of the file that a control fetches, and whether the control is that file's own link."""
     attributes, text = node.attributes, text_of(node)
     href = attributes.get("href") or ""
-    if len(text) > _LONGEST or href.startswith("mailto:"):
+    if len(text) > MAX_NAME or href.startswith("mailto:"):
         return None
-    if name := _file_name(text):
+    path = href.partition("?")[0].partition("#")[0]
+    if name := file_name(text):
         if _OTHER_USE.search(text.replace(name, "")):
             return None
-        return name.rpartition("/")[2] if "://" in name else name, True
-    path = href.partition("?")[0].partition("#")[0]
-    fetches = _DOWNLOAD.search((href + (attributes.get("onclick") or "")).lower()) or _HAS_VERB.search(
+        return _without_badge(node, name), not _OTHER_ADDRESS.search(path)
+    fetches = _DOWNLOAD.search(f"{href} {attributes.get('onclick')}".lower()) or _HAS_VERB.search(
         text.lower()
     )
-    if not (listed or fetches or _DOCUMENT_PATH.search(path) or "download" in attributes):
+    if not (listed or fetches or DOCUMENT_PATH.search(path) or "download" in attributes):
         return None
-    hints = [node.attrs.sget("download"), node.attrs.sget("title")]
+    hints = [attributes.get("download") or "", attributes.get("title") or ""]
     hints += [image.attrs.sget("alt") for image in node.css("img")[:2]]
-    if _OTHER_USE.search(" ".join([text, *hints, node.attrs.sget("class")])):
+    if _OTHER_USE.search(" ".join([text, *hints, attributes.get("class") or ""])):
+        return None
+    if not listed and _OTHER_ADDRESS.search(path):
         return None
     said = _SIZE.sub("", _VERB.sub("", text)).strip(" []()")
-    if name := next(filter(None, map(_file_name, hints)), "") or ("" if said else _name_beside(node)):
+    if name := next(filter(None, map(file_name, hints)), "") or ("" if said else _name_beside(node)):
         return name, False
-    if _DOCUMENT_PATH.search(path):
+    if DOCUMENT_PATH.search(path):
         return said or unquote(path.rpartition("/")[2]), bool(said)
     if said and href and node.prev and labels.FILES.fullmatch(text_of(node.prev)):
         return said, True
     if listed and fetches and not labels.FILES.fullmatch(said) and (said or _DOWNLOAD.search(href.lower())):
         return said or text or hints[1] or "file", bool(said)
     return None
+
+
+def _without_badge(node: LexborNode, name: str) -> str:
+    """An icon's words may run into the name: `<i>HWP</i>공고문.hwp`."""
+    if "://" in name:
+        return name.rpartition("/")[2]
+    runs = [" ".join(run.split()) for run in node.text(separator="\0", skip_empty=True).split("\0")]
+    own = next(filter(None, map(file_name, runs)), name)
+    return own if _BADGE.fullmatch(name.removesuffix(own)) else name
 
 
 def attachments(offers: list[Offer], markup: Markup) -> list[Attachment]:
@@ -144,13 +157,10 @@ def _name_beside(node: LexborNode) -> str:
         for _ in range(8):
             if sibling is None:
                 break
-            if len(text := text_of(sibling)) < _LONGEST and (name := _file_name(text)):
+            if sibling.tag == "select":
+                return ""
+            if len(text := text_of(sibling)) < MAX_NAME and (name := file_name(text)):
                 return name
             sibling = sibling.prev
         around = around and around.parent
     return ""
-
-
-def _file_name(text: str) -> str:
-    found = _NAME.match(text[:_LONGEST]) if "." in text else None
-    return _LEAD.sub("", found[0]).strip() if found else ""

@@ -44,7 +44,7 @@ BACK = _label(
 )
 AFTERWORD = re.compile(
     r"만족하[십셨시]|만족도 ?(?:조사|평가)$|^(?:전체 ?)?댓글 ?(?:목록|쓰기|작성|달기|리스트)|^등록된 댓글"
-    r"|공공누리.*(?:이용|유형)|^(?:콘텐츠|컨텐츠|페이지|자료|정보) ?(?:관리|담당|제공) ?(?:담당|책임|부서|자)"
+    r"|공공누리.*(?:이용|활용|유형)|^(?:콘텐츠|컨텐츠|페이지|자료|정보) ?(?:관리|담당|제공) ?(?:담당|책임|부서|자)"
 )
 COMMENTS = re.compile(r"(?:\d+ )?(?:(?:전체 ?)?댓글|comments?)[ (\[]*\d*[개건)\]]*", re.IGNORECASE)
 COPYRIGHT = re.compile(r"copyright|all rights reserved", re.IGNORECASE)

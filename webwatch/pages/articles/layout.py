@@ -10,19 +10,20 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.pages.articles import labels
 from webwatch.pages.elements import BLOCKS, UNSEEN, ids, source_of, text_of
+from webwatch.pages.filenames import file_name
 from webwatch.pages.markup import Markup
 from webwatch.pages.regions import Regions
 from webwatch.pages.roles import BODY, FILES, SIDE, TITLE, roles_of
 
-_SILENT = UNSEEN | {"title", "select", "iframe", "object", "video", "audio", "canvas", "rt"}
-_LEAVES = frozenset(("br", "img", "input", "textarea"))
+_SILENT = UNSEEN | {"title", "iframe", "object", "video", "audio", "canvas", "rt"}
+_LEAVES = frozenset(("br", "img", "input", "select", "textarea"))
 _BLOCKS = BLOCKS | {"html", "dd", "dt", "td", "th"}
 _ICON = re.compile(
     r"(?<![a-z])(?:ico|icon|btn|button|bullet|bul|blank|spacer|logo|line|dot|arrow|new|opentype)s?(?![a-z])"
     r"|\.svg",
     re.IGNORECASE,
 )
-_SMALLEST_IMAGE = 60
+_SMALLEST_IMAGE, _MOST_FILES = 60, 100
 _LONGEST = 20_000
 """A line is broken at the first element past this many characters."""
 
@@ -131,6 +132,8 @@ class Layout:
         line, attributes = self._line, node.attributes
         if tag == "br":
             self._break(line.box)
+        elif tag == "select":
+            self._add_files(node)
         elif tag == "textarea":
             self._write_lines(node.text() if "readonly" in attributes else "")
         elif tag == "img" and not _is_icon(node):
@@ -140,6 +143,13 @@ class Layout:
         elif attributes.get("type") in ("button", "submit", "image"):
             line.controls.append(node)
             line.alt += text_of(node)
+
+    def _add_files(self, select: LexborNode) -> None:
+        """Of a menu's options, only those that name files are read, each as a link on a line."""
+        for option in select.css("option")[:_MOST_FILES]:
+            if file_name(text := text_of(option)):
+                self._break(self._line.box)
+                self.lines.append(Line(self._line.box, text, len(text), controls=[option]))
 
     def _stands_apart(self, tag: str, roles: int) -> bool:
         """An inline element with a role is a line of its own, unless it is part of a sentence."""

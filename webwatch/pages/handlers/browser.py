@@ -24,7 +24,7 @@ _GLOBALS = dict.fromkeys(("window", "self", "top", "parent"), Global.WINDOW) | {
     "location": Global.LOCATION,
     **dict.fromkeys(("document", "forms", "all"), Global.DOCUMENT),
 }
-_ADDRESS = re.compile(r"(?:https?:/)?/\S.*|[\w./-]*\?\w+=.*|[\w./-]+\.(?:do|jsp|php|aspx?|html?)")
+ADDRESS = re.compile(r"(?:https?:/)?/\S.*|[\w./-]*\?\w+=.*|[\w./-]+\.(?:do|jsp|php|aspx?|html?)")
 
 
 class Browser:
@@ -50,7 +50,7 @@ class Browser:
             return owner.get(name)
         if not isinstance(owner, LexborNode):
             return None
-        if name in ("elements", "0"):
+        if name in ("elements", "0") or (owner.tag == "select" and name in ("options", "")):
             return owner
         if name == "form":
             return form_of(owner)
@@ -128,7 +128,7 @@ class Browser:
     def _hand_over(self, name: str, arguments: list[Value]) -> None:
         """An unseen function is taken to submit the form, or open the address, that it is given."""
         forms = [each for each in arguments if isinstance(each, LexborNode) and each.tag == "form"]
-        addresses = [each for each in arguments if isinstance(each, str) and _ADDRESS.fullmatch(each)]
+        addresses = [each for each in arguments if isinstance(each, str) and ADDRESS.fullmatch(each)]
         if forms and addresses:
             self.set(forms[0], "action", addresses[0])
         if self._touched and (forms or "submit" in name.lower()):
@@ -148,7 +148,7 @@ class Browser:
         return value_of(element) if name == "value" else element.attrs.get(name)
 
     def _first(self, selector: str, within: LexborNode | None = None) -> LexborNode | None:
-        return next(iter(self._source.select(selector, within)), None)
+        return next(iter(self._source.select(selector.removesuffix(" option:selected"), within)), None)
 
 
 def _is_option(argument: Value) -> bool:

@@ -1,8 +1,8 @@
 """Which of a page's runs of siblings are its lists of posts."""
 
-from collections.abc import Iterable
 from itertools import zip_longest
 
+from webwatch.pages.lists.alone import fills_the_page
 from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.entries import read_entry
 from webwatch.pages.lists.fronts import holds_stories, lone_stories, strays
@@ -12,7 +12,6 @@ from webwatch.pages.lists.proof import Candidate, Proof
 from webwatch.pages.lists.runs import is_promising, may_be_dated, read_run
 from webwatch.pages.lists.tree import MAX_CLICKS, Branch, Branches, grow, sibling_runs
 from webwatch.pages.markup import Markup
-from webwatch.pages.text import squeezed
 
 
 def choose_lists(markup: Markup, clicks: list[Click]) -> list[Candidate]:
@@ -25,9 +24,8 @@ def choose_lists(markup: Markup, clicks: list[Click]) -> list[Candidate]:
     for each, following in zip_longest(found, found[1:]):
         numbers = page_numbers(clicks, each.entries).values()
         each.paged = any(not following or click.order < following.order for click in numbers)
-    found = _in_content(
-        markup, clicks, branches, [each for each in found if each.proof > Proof.LINKS or each.paged]
-    )
+    proven = [each for each in found if each.proof > Proof.LINKS or each.paged]
+    found = _in_content(markup, branches, proven) or _sole(markup, found)
     if (main := _main(found)) and main.proof != Proof.HEADLINES:
         found = _joined(found + strays(markup, branches, main, found), branches)
     if not any(each.is_board for each in found):
@@ -42,16 +40,18 @@ def _main(found: list[Candidate]) -> Candidate | None:
     return max(found, key=lambda each: each.score, default=None)
 
 
-def _in_content(
-    markup: Markup, clicks: list[Click], branches: Branches, found: list[Candidate]
-) -> list[Candidate]:
+def _in_content(markup: Markup, branches: Branches, found: list[Candidate]) -> list[Candidate]:
     """The lists that the page is about, without those in its side boxes."""
     main = _main(found)
     if main is None:
         return []
     if main.proof == Proof.HEADS or (main.paged and not main.region.certain):
         return [each for each in found if each is main or _belongs_beside(main, each, branches)]
-    wrapper = main.region.aside if _fills_the_page(markup, main, clicks) else 0
+    wrapper = (
+        main.region.aside
+        if main.region.aside and not main.region.certain and fills_the_page(markup, main)
+        else 0
+    )
     found = [each for each in found if each.region.aside in (0, wrapper)]
     if main.is_sure and len(main.entries) > 2:
         shapes = set[str]().union(*(each.shapes for each in found if each.is_sure))
@@ -59,17 +59,10 @@ def _in_content(
     return found
 
 
-def _fills_the_page(markup: Markup, candidate: Candidate, clicks: list[Click]) -> bool:
-    """A list is no side box, whatever its wrapper is called, on a page with little else but links."""
-
-    def size(texts: Iterable[str]) -> int:
-        return sum(len(squeezed(text)) for text in texts)
-
-    if candidate.region.certain or not candidate.region.aside:
-        return False
-    rest = size(node.text() for node in markup.dom.css("body")) - size(click.text for click in clicks)
-    rest -= size(node.text() for node in markup.dom.css("body script, body style"))
-    return size(entry.node.text() for entry in candidate.entries) * 2 > rest
+def _sole(markup: Markup, found: list[Candidate]) -> list[Candidate]:
+    """An undated list, or one in a side box, on a page that has little else."""
+    main = _main(found)
+    return [main] if main and fills_the_page(markup, main) else []
 
 
 def _innermost(markup: Markup, branches: Branches) -> list[Candidate]:

@@ -25,7 +25,7 @@ _FILE_NAME = re.compile(
 _SLUG = re.compile(r"[^/?]*[^\W\d][-_][^\W\d][^/?_-]*[-_][^/?_-]+[-_][^/?]|(?:%[0-9A-Fa-f]{2}){9}")
 _STORY = re.compile(r"(?<![%\d])\d{5}|/20\d\d/\d\d/|(?:[-_][^/_-]+){4}|(?:%[0-9A-Fa-f]{2}){18}")
 _POST_WORD = re.compile(
-    r"view|read|detail|show|artic|artcl|ntt|wr_id|srl|idx|seq|[?&](?:u?id|no|num|p)=\d|/\d+/?(?:\?|$)"
+    r"view|read|detail|show|artic|artcl|ntt|wr_id|srl|idx|seq|[?&](?:u?id|no|num|p)=\d|/\d+(?:/|\.html?)?(?:\?|$)"
 )
 _LIST_PAGE = re.compile(r"[^?]*list[^/?]*\?(?!.*=(?:view|read|detail))")
 

@@ -66,7 +66,8 @@ def read_entry(
     others = [line for line in lines if line is not entry.line]
     others += [replace(line, cell=-1) for extra in rest for line in read_lines(extra, None)]
     if entry.line and entry.line.text != entry.title and entry.line.text.startswith(entry.title):
-        others.append(replace(entry.line, text=entry.line.text[len(entry.title) :].lstrip()))
+        tail = entry.line.text[len(entry.title) :].lstrip()
+        others.append(replace(entry.line, parts=[tail], text=tail))
     entry.dated, entry.published = posting_date(markup, node, entry.title, others, heads)
     for line in others:
         bracketed = entry.line and line.cell == entry.line.cell and re.fullmatch(r"\[\D{1,15}\]", line.text)

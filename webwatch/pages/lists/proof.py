@@ -22,7 +22,7 @@ _NOT_LISTED = re.compile(r"view|detail|file|prev|next", re.IGNORECASE)
 
 class Proof(IntEnum):
     LINKS = 1
-    """Short titles whose links name posts. Enough only beside page numbers."""
+    """Short titles whose links name posts. Enough only beside page numbers, or with little else."""
     HEADLINES = 2
     DATES = 3
     HEADS = 4
@@ -88,14 +88,16 @@ def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proo
         alike = alike or _share_a_folder(clicks)
         if (varied and alike and length >= 14) or (named and length >= 4 and not _are_comments(entries)):
             return Proof.DATES
-    if len(entries) < 3 or region.aside or not (with_ids and distinct) or is_in_article(entries[0].node):
+    if region.aside or not (with_ids and distinct) or is_in_article(entries[0].node):
         return None
     summarised = most(bool(entry.text) for entry in entries)
-    if length >= HEADLINE and (summarised or most(c.is_story and c.stays_on(page) for c in clicks)):
+    stories = summarised or most(click.is_story and click.stays_on(page) for click in clicks)
+    if len(entries) > 2 and length >= HEADLINE and stories:
         return Proof.HEADLINES
     cards = length >= 4 and most(entry.node.css_first("img") is not None for entry in entries)
     named = most(click.names_a_post and click.weight > 0 for click in clicks)
-    return Proof.LINKS if named and (cards or length >= 14) else None
+    brief = all(len(entry.lines) < 10 for entry in entries)
+    return Proof.LINKS if named and brief and (cards or length >= 14) else None
 
 
 def most(facts: Iterable[bool]) -> bool:

@@ -17,7 +17,6 @@ from webwatch.pages.sources.text import body_text, title_text
 _LIST = re.compile(r"(?:^|list|items|rows|data|posts|results?|articles|content)$", re.IGNORECASE)
 _NEXT = re.compile(r"(?:^|\.)next(?:_?(?:page_?)?url)?$", re.IGNORECASE)
 _PINNED = re.compile(r"notice|top|pin|sticky|fix", re.IGNORECASE)
-_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -89,11 +88,9 @@ def _filled(template: str, ids: list[str]) -> str:
 
 
 def _date(value: str, markup: Markup) -> str | None:
-    """Also seconds or milliseconds since 1970, and 20260302083000."""
+    """Also seconds or milliseconds since 1970."""
     if value.isascii() and value.isdecimal() and len(value) in (10, 13) and value[0] == "1":
         return datetime.fromtimestamp(int(value[:10]), ZoneInfo(markup.site.timezone)).isoformat()
-    if found := _COMPACT.fullmatch(value):
-        value = found.expand(r"\1-\2-\3 \4:\5")
     return find_date(value, markup.now, markup.site.timezone)
 
 
