@@ -399,6 +399,11 @@ def test_comments_and_neighbours_are_no_edits_of_a_post(tail):
     assert reread(*(f"§<div>{PROSE}</div>{tail.format(n)}" for n in (1, 2))).quiet
 
 
+def test_the_newest_post_is_not_edited_by_getting_a_neighbour():
+    lines = "다음글이 없습니다.", '<a href="list.do?id=2">청년 인턴 채용 안내</a>'
+    assert reread(*(f"§<div>{PROSE}</div><p>▲ {line}</p>" for line in lines)).quiet
+
+
 def test_a_few_words_in_place_of_a_post_or_a_board_fail_the_check():
     notice = "<p>요청이 몰려 응답이 늦습니다.</p>"
     with pytest.raises(NotThePage):

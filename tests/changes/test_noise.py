@@ -111,6 +111,7 @@ NOISE = {
     "bare age beside a title": f"<li>{POST} <span>· {{3시간→5시간}}</span></li>",
     "capped age": "<p>Posted {29→30+} days ago</p>",
     "polish age": "<p>{2 godziny→3 godziny} temu</p>",
+    "comments after brackets": "<p>({42→44}) Comments</p>",
     "reactions": "<p>👍 {12→13} ❤️ {3→4}</p>",
     "count beside a button": "<div><button><svg></svg></button><button>{2,604→2,605}</button></div>",
     "readers": "<p>{123→130}명이 읽었어요</p>",

@@ -13,11 +13,14 @@ from webwatch.changes.story import is_inset, running_text
 from webwatch.model.changes import Edit
 from webwatch.model.reading import Attachment
 from webwatch.pages import scope
+from webwatch.pages.articles.labels import NEIGHBOUR
 from webwatch.pages.elements import ids, within
 from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 from webwatch.pages.text import squeezed
 from webwatch.pages.tree.leaves import Object
+
+MAX_NO_NEIGHBOUR = 25
 
 _TURN = regex(r"(?:(?:[▲▼△▽◀▶←→«»]|prev(?:ious)?|next)(?: post| article)?[ :|]*)+")
 
@@ -57,8 +60,12 @@ def _replaces(delta: Delta, files: list[str]) -> bool:
 
 
 def _is_neighbour(leaf: Object) -> bool:
-    """An arrow, or "next", before a link to another post of the same board."""
-    if not (leaf.references and _TURN.fullmatch(unlinked(leaf))):
+    """The line for the next or previous post of the same board, or one that says there is none."""
+    words = unlinked(leaf)
+    turn = _TURN.match(words)
+    if not leaf.references:
+        return len(words) <= MAX_NO_NEIGHBOUR and bool(NEIGHBOUR.match(words, turn.end() if turn else 0))
+    if not turn or turn.end() < len(words):
         return False
     places = [leaf.page.source.url, *(reference.url(leaf.page) for reference in leaf.references)]
     return len({re.sub(r"\?.*|\d+", "", place) for place in places}) == 1

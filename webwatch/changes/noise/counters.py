@@ -53,7 +53,7 @@ _PHRASES = (
     r"(?:user|guest|visitor)s?(?:\s*and \w+ members?)? online",
     rf"join {_FIGURE} other (?:subscribers|followers)|^\d+ (?:thoughts? on|responses? to)(?= ?[“\"])",
     r"\d+ (?:out )?of \d+ (?:people )?found this (?:\w+ )?helpful|\d+회 연결$",
-    rf"(?<![\w.,:/-])(?:{_FIGURE}|no|keine)\s*(?:[개명]의 ?|件の|회 ?|[次回])?(?:{_COUNTED})"
+    rf"(?<![\w.,:/-])(?:{_FIGURE}\)?|no|keine)\s*(?:[개명]의 ?|件の|회 ?|[次回])?(?:{_COUNTED})"
     rf"(?= ?(?:$|[{EDGE}|·•,)\]/]|\d))(?![\s:]*{_FIGURE}\s*$)",
 )
 LABELLED = regex("|".join(_PHRASES))
