@@ -342,9 +342,16 @@ def test_teasers_that_replace_each_other_around_or_in_a_long_article_are_muted()
         (story(), story(beside=link(2))),
         (story(beside=link(2, "신청서 작성")), story(beside=link(3, "신청서 작성"))),
         (story(beside='<img src="a.png">'), story(beside='<img src="b.png">')),
+        (story(beside=link(2, "신청 (접수중)")), story(beside=link(2, "신청 (마감)"))),
         (story(f"<p>{link(2)}</p>"), story(f"<p>{link(3)}</p>")),
     ],
-    ids=["a link that only came", "a form's new address", "a poster", "a link in the text"],
+    ids=[
+        "a link that only came",
+        "a form's new address",
+        "a poster",
+        "a link's status",
+        "a link in the text",
+    ],
 )
 def test_what_is_no_teaser_is_reported_from_around_a_long_article(before, after):
     assert told(between(before, after))

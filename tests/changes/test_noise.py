@@ -112,6 +112,7 @@ NOISE = {
     "capped age": "<p>Posted {29→30+} days ago</p>",
     "polish age": "<p>{2 godziny→3 godziny} temu</p>",
     "comments after brackets": "<p>({42→44}) Comments</p>",
+    "tally of shares": '<div class="share"><a href="/s">공유하기</a><p>{12→13}</p></div>',
     "reactions": "<p>👍 {12→13} ❤️ {3→4}</p>",
     "count beside a button": "<div><button><svg></svg></button><button>{2,604→2,605}</button></div>",
     "readers": "<p>{123→130}명이 읽었어요</p>",
@@ -224,6 +225,8 @@ REAL = {
     "news beside a sign-up form": '<div><p>{접수중→마감}</p><p>소식지 구독</p><input type="email"></div>',
     "file for shareholders": '<div class="share"><a href="/{a→b}.pdf">주주 공고</a></div>',
     "another day in a link": '<a href="/apply?date=2026-04-0{1→8}">신청</a>',
+    "status in a sidebar": "<aside><h3>상태</h3><p>{접수중→마감}</p></aside>",
+    "seats in a sidebar": "<aside><h3>잔여석</h3><p>{12→0}</p></aside>",
     "letter case": "<p>code {ab→AB}</p>",
 }
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
@@ -128,10 +128,11 @@ class Judge:
         self.log.add(reason, *(side.source if side else None for side in (delta.before, delta.after)))
 
     def difference(self, before: list[Object], after: list[Object]) -> Difference:
+        """Each step takes what it can explain out of `gone` and `came`."""
         gone, came = self._outside_noise(before, after)
         if not (gone or came):
             return Difference()
-        order = {id(steady): n for n, steady in enumerate(came + gone)}
+        order = {steady: n for n, steady in enumerate(came + gone)}
         moves = [
             Delta(old, new, headings=headings)
             for old, new in matching.take(gone, came, matching.identity)
@@ -142,6 +143,7 @@ class Judge:
                 if not places.is_value(steady.source):
                     masks.mask(steady, self.columns)
         pairs = matching.take(gone, came, matching.identity)
+        # A bare age is kept for now, since it may pair with the date that it became.
         self._drop_blank(gone, came, rf"\w|{AGE}")
         pairs += matching.pair(gone, came)
         self._drop_blank(gone, came, r"\w")
@@ -151,7 +153,7 @@ class Judge:
             found.real += [Delta(None, steady) for steady in came] + [Delta(steady, None) for steady in gone]
         if len(found.real) <= MAX_WIDGET_EDITS:
             self.drop(found, self._in_widget)
-        found.real.sort(key=lambda delta: order[id(delta.after or delta.before)])
+        found.real.sort(key=lambda delta: order[delta.sides[-1]])
         return found
 
     def _outside_noise(self, before: list[Object], after: list[Object]) -> tuple[list[Steady], list[Steady]]:
@@ -161,13 +163,9 @@ class Judge:
         copies = Counter(key for key, _ in olds)
         still = {key for key in new_noise if copies[key] == 1}  # at most moved, so where from is no matter
         gone, old_noise = _sift(self.old, [(key, leaf) for key, leaf in olds if key not in still])
-        changed: defaultdict[str, tuple[list[Object], ...]] = defaultdict(lambda: ([], []))
-        for side, (noise, other) in enumerate(((old_noise, new_noise.keys()), (new_noise, copies.keys()))):
-            for key, (reason, leaf) in noise.items():
-                if key not in other:
-                    changed[reason][side].append(leaf)
-        for reason, (was, now) in changed.items():
-            for old, new in zip_longest(was, now):
+        went, arrived = _by_reason(old_noise, but=new_noise), _by_reason(new_noise, but=copies)
+        for reason in went | arrived:
+            for old, new in zip_longest(went[reason], arrived[reason]):
                 self.log.add(reason, old, new)
         return gone, came
 
@@ -209,13 +207,14 @@ class Judge:
         return found
 
 
+Noise = dict[Hashable, tuple[str, Object]]
+
+
 def _exactly(leaf: Object) -> Hashable:
     return *(piece.text for piece in leaf.pieces), *(reference.address for reference in leaf.references)
 
 
-def _sift(
-    places: Places, leaves: list[tuple[Hashable, Object]]
-) -> tuple[list[Steady], dict[Hashable, tuple[str, Object]]]:
+def _sift(places: Places, leaves: list[tuple[Hashable, Object]]) -> tuple[list[Steady], Noise]:
     """The objects that stand in no noisy place, and the others with their reasons."""
     kept, noise = [], {}
     for key, leaf in leaves:
@@ -224,3 +223,11 @@ def _sift(
         else:
             kept.append(whole(leaf))
     return kept, noise
+
+
+def _by_reason(noise: Noise, *, but: Container[Hashable]) -> defaultdict[str, list[Object]]:
+    found = defaultdict(list)
+    for key, (reason, leaf) in noise.items():
+        if key not in but:
+            found[reason].append(leaf)
+    return found

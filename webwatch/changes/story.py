@@ -1,15 +1,15 @@
 """On a page that is one long article, the links around it are teasers and not news."""
 
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.changes.difference import Delta, Judge
-from webwatch.changes.noise.roles import RELATED, is_item, is_teaser
+from webwatch.changes.noise.roles import RELATED, in_item, is_teaser
 from webwatch.changes.noise.steady import Steady
 from webwatch.changes.noise.words import unlinked
 from webwatch.pages.articles import metadata
-from webwatch.pages.elements import ids, lineage, within
+from webwatch.pages.elements import ids, within
 from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 from webwatch.pages.tree.leaves import Object
@@ -66,10 +66,12 @@ class Story:
     def turns_over(self, deltas: list[Delta]) -> bool:
         """Teasers take each other's place: a link that only came may be to an application form."""
         teasers = list(filter(self.reason, deltas))
-        return any(delta.before for delta in teasers) and any(delta.after for delta in teasers)
+        went = {address for delta in teasers if delta.before for address in delta.before.addresses}
+        came = {address for delta in teasers if delta.after for address in delta.after.addresses}
+        return bool(went - came and came - went)
 
     def _is_teaser(self, steady: Steady) -> bool:
         leaf = steady.source
         if not leaf.pieces and all(reference.kind == "image" for reference in leaf.references):
-            return self.is_beside(leaf.node) and any(map(is_item, islice(lineage(leaf.node), 4)))
+            return self.is_beside(leaf.node) and in_item(leaf)
         return is_inset(leaf) or (is_teaser(leaf) and self.is_beside(leaf.node))

@@ -124,6 +124,7 @@ class Places:
 
     @lazy
     def _values(self) -> set[int]:
+        """The small selected elements. Several that each hold a link are rows, and not values."""
         links = 1 if len(self.selected) == 1 else 0
         return ids(
             node

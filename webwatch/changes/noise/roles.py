@@ -64,11 +64,22 @@ def is_teaser(leaf: Object) -> bool:
     """It is a link to a page, or the rest of an item that has one."""
     if any(_DOCUMENT.search(reference.address) for reference in leaf.references):
         return False
-    return is_linked(leaf) or (_no_terms(leaf) and any(map(is_item, islice(lineage(leaf.node), 4))))
+    if is_linked(leaf) and (not leaf.pieces or any(piece.linked for piece in leaf.pieces)):
+        return True
+    return _no_terms(leaf) and in_item(leaf)
 
 
-def is_item(node: LexborNode) -> bool:
-    """Whether it is a small element with a link to a page."""
+def _navigates(leaf: Object) -> bool:
+    """It is a teaser, or a tally or a sign that stands among them."""
+    return is_teaser(leaf) or (not leaf.references and is_linked(leaf))
+
+
+def in_item(leaf: Object) -> bool:
+    """It is part of a small element with a link to a page."""
+    return any(map(_is_item, islice(lineage(leaf.node), 4)))
+
+
+def _is_item(node: LexborNode) -> bool:
     links = node.css("a[href]") if short_text(node, MAX_TEASER) is not None else []
     return any(node.tag in ("li", "article") or len(link.text(strip=True).encode()) >= 24 for link in links)
 
@@ -84,7 +95,7 @@ _SOME_LINKS = 3, "a[href]"
 
 MENU = Role(
     "the site's menu",
-    is_teaser,
+    _navigates,
     names=r"\b(?:[glst]nb|(?:main|sub|top|site|mega|all)?(?:nav|menu)|navi|navbar|navigation|breadcrumbs?"
     r"|offcanvas)\b",
 )
@@ -208,7 +219,7 @@ ROLES = (
         most=600,
     ),
     Role("a portrait of a user", is_pictorial, names=r"\b(?:gr)?avatars?\b"),
-    Role("a share button", is_teaser, names=r"\b(?:share|sharing|sharedaddy|addthis|addtoany)\b", most=200),
+    Role("a share button", _navigates, names=r"\b(?:share|sharing|sharedaddy|addthis|addtoany)\b", most=200),
     BANNER,
     *FRAME,
 )
