@@ -51,7 +51,7 @@ def test_marking_all_read_spares_what_came_after_the_page_was_drawn(serve):
     [before] = attributes(web.get("/"), "[name=before]", "value")
     stored(web.store, "그 뒤에 온 글", age=-1)
     page = web.post("/read", data={"before": before})
-    assert texts(page, ".notice") == ["Marked 1 change as read."]
+    assert texts(page, ".notice") == ["Marked as read."]
     assert texts(page, ".unread h3") == ["그 뒤에 온 글"]
 
 

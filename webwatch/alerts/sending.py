@@ -62,12 +62,13 @@ class Sender:
         from webwatch.alerts.transport import Transport
 
         transport, most = Transport(channel), MAX_GROUP
+        mask = Mask(self._config) if channel.from_web else None  # Its author may not see the file's secrets.
         left, refusals = list(notices), list[MessageRefused]()
         while left and len(refusals) < MAX_REFUSALS and not self._stopped():
             alike = takewhile(lambda notice: notice.reached == left[0].reached, left[:most])
             wanted = _entries(self._store, self._config, list(alike))
-            if channel.from_web:  # Whoever entered it may not see the file's secrets.
-                wanted = list(map(Mask(self._config).within, wanted))
+            if mask:
+                wanted = list(map(mask.within, wanted))
             group = first_group(wanted, transport.markup, transport.fits)
             try:
                 self._send_one(transport, list(zip(left, group, strict=False)))

@@ -1,6 +1,7 @@
 """The `webwatch` command. Each subcommand is the `command` of one module, imported only when it is run."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -68,5 +69,6 @@ class Commands(click.Group):
 @click.version_option(package_name="webwatch")
 def main() -> None:
     """Watch notice boards, news sites and pages, and say what is new or edited."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads cost more than our matrices do.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A page can hold characters that the locale lacks.

@@ -71,20 +71,30 @@ def update(path: Path | None, section: str, name: str, values: Mapping[str, Any]
             draft.text = document.with_values(draft.text, section, name, old, values)
 
 
-def remove(path: Path | None, section: str, name: str) -> None:
-    """Remove `[section.name]`. A site also leaves the alerts that name it, unless one names no other."""
+def remove(path: Path | None, section: str, *names: str) -> None:
+    """Remove each `[section.name]`, all or none. Sites also leave the alerts that name them."""
     with _editing(path) as draft:
         known = draft.section(section)
-        if name not in known:
-            remedy = suggestion(name, known, f"the names are in the [{section}.NAME] headings")
-            raise draft.error(Problem(f"there is no {section.removesuffix('s')} {quoted(name)}; {remedy}"))
-        draft.text = document.without_table(draft.text, section, name, known[name])
-        for rule, alert in draft.section("alerts").items() if section == "sites" else ():
-            if name in (named := _listed(alert.get("sites"))):
-                if not (others := [site for site in named if site != name]):
-                    message = f"names only {quoted(name)}; change or remove this alert first"
-                    raise draft.error(Problem(message, "alerts", rule, "sites"))
-                draft.text = document.with_values(draft.text, "alerts", rule, alert, {"sites": others})
+        for name in dict.fromkeys(names):
+            if name not in known:
+                remedy = suggestion(name, known, f"the names are in the [{section}.NAME] headings")
+                noun = section.removesuffix("s")
+                raise draft.error(Problem(f"there is no {noun} {quoted(name)}; {remedy}"))
+            draft.text = document.without_table(draft.text, section, name, known[name])
+        if section == "sites":
+            _unsubscribe(draft, set(names))
+
+
+def _unsubscribe(draft: "_Draft", sites: set[str]) -> None:
+    """An alert that is left with no site would take them all, so that is refused."""
+    for rule, alert in draft.section("alerts").items():
+        named = _listed(alert.get("sites"))
+        others = [site for site in named if str(site) not in sites]
+        if named and not others:
+            message = f"names only {', '.join(map(quoted, named))}; change or remove this alert first"
+            raise draft.error(Problem(message, "alerts", rule, "sites"))
+        if others != named:
+            draft.text = document.with_values(draft.text, "alerts", rule, alert, {"sites": others})
 
 
 class _Draft:

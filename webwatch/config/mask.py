@@ -9,13 +9,13 @@ from msgspec import Struct, structs
 
 from webwatch.config.credentials import literals
 from webwatch.config.schema import Config
-from webwatch.config.secrets import conceal
+from webwatch.config.secrets import concealer
 
 HIDDEN = "•••"
 MIN_HIDDEN = 6
 """A shorter value would be found all over ordinary text, so it is hidden only as an address's parameter."""
 
-_LOGIN = r"(?<=://)[^\s/?#]+(?=@)"
+_LOGIN = re.compile(r"(?<=://)[^\s/?#]+(?=@)")
 _HANDLES = {"id", "page", "site", "kind", "next", "detected", "time", "selector"}
 """Fields that we made, and that clients hand back."""
 
@@ -26,16 +26,14 @@ class Mask:
         # Whoever sees a page knows its password, which may well be an ordinary word.
         found = literals(config) - {config.serve.password}
         spellings = {spelt for secret in found for spelt in (secret, quote(secret, ""), unquote(secret))}
-        self._secrets = sorted(spellings, key=len, reverse=True)
+        self._conceal = concealer(config.variables)
+        self._secret = re.compile("|".join(map(_pattern, sorted(spellings, key=len, reverse=True))))
 
     def __call__(self, text: str) -> str:
-        text = conceal(text, self.config)
-        for secret in filter(text.__contains__, self._secrets):
-            pattern = (
-                re.escape(secret) if len(secret) >= MIN_HIDDEN else rf"(?<==){re.escape(secret)}(?![^&#\s])"
-            )
-            text = re.sub(pattern, HIDDEN, text)
-        return re.sub(_LOGIN, HIDDEN, text) if "@" in text else text
+        text = self._conceal(text)
+        if self._secret.pattern:
+            text = self._secret.sub(HIDDEN, text)
+        return _LOGIN.sub(HIDDEN, text) if "@" in text else text
 
     def within(self, value: Any) -> Any:
         """A copy of a record, or of data for JSON, with each text masked."""
@@ -51,3 +49,9 @@ class Mask:
             case _ if is_dataclass(value):
                 return self.within(vars(value))
         return value
+
+
+def _pattern(secret: str) -> str:
+    """It starts with the secret itself, which lets `re` skip to where one could begin."""
+    spelt = re.escape(secret)
+    return spelt if len(secret) >= MIN_HIDDEN else rf"{spelt}(?<=={spelt})(?![^&#\s])"

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from urllib.parse import quote, quote_plus, unquote
 
 from webwatch.config.errors import ConfigError
@@ -28,13 +28,18 @@ def conceal(text: str, config: Config) -> str:
 
 
 def conceal_names(text: str, variables: Iterable[str]) -> str:
+    return concealer(variables)(text)
+
+
+def concealer(variables: Iterable[str]) -> Callable[[str], str]:
+    """For many texts: it reads the environment once."""
     values = tuple(
         (name, value) for name in variables if len(value := os.environ.get(name, "")) >= MIN_CONCEALED
     )
     if not values:
-        return text
+        return str
     pattern, placeholders = _spellings(values)
-    return pattern.sub(lambda found: placeholders[found[0]], text)
+    return partial(pattern.sub, lambda found: placeholders[found[0]])
 
 
 def _value(name: str) -> str:

@@ -12,8 +12,12 @@ def muted_pages(
     store: Store, *, site: str | None = None, since: float = 0, limit: int | None = None
 ) -> Iterator[PageState]:
     """The pages on which something was muted, latest first. Each keeps only its last such comparison."""
-    where = {"site": site} if site else None
-    return store.scan(PageState, where, order="muted_at", start=max(since, 1), reverse=True, limit=limit)
+    since = max(since, 1)
+    if not site:
+        return store.scan(PageState, order="muted_at", start=since, reverse=True, limit=limit)
+    # Its own pages are far fewer than those that the index on `muted_at` would pass over.
+    pages = (page for page in store.scan(PageState, {"site": site}, order="due") if page.muted_at >= since)
+    return iter(sorted(pages, key=lambda page: (page.muted_at, page.id), reverse=True)[:limit])
 
 
 def exported(page: PageState) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The export file: gzipped JSON lines. A heading, then `[table, record]` for each record, then a count."""
 
 import gzip
+import io
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,7 @@ from webwatch.upkeep.tables import kinds
 GZIP = b"\x1f\x8b"
 OPENING = b'{"webwatch_export"'
 END = "end"
+BUFFER = 2**18
 MAX_LINE_BYTES = 6 * MAX_RECORD_BYTES
 """JSON spends up to six bytes on one."""
 
@@ -39,7 +41,7 @@ def is_export(start: bytes) -> bool:
 def write(file: IO[bytes], heading: Heading, records: Iterable[Record]) -> Counter[str]:
     """Returns how many each table gave."""
     counts: Counter[str] = Counter()
-    with gzip.GzipFile("", "wb", 1, file) as packed:
+    with io.BufferedWriter(gzip.GzipFile("", "wb", 1, file), BUFFER) as packed:
         packed.write(json.encode(heading) + b"\n")
         for record in records:
             packed.write(json.encode((record.table, record)) + b"\n")

@@ -8,19 +8,20 @@ from typing import Any
 from msgspec import Struct
 
 from webwatch.model.alerts import Notice, Outage
-from webwatch.model.base import Body, Record, timestamp
+from webwatch.model.base import Record, timestamp
 from webwatch.model.changes import Change
 from webwatch.model.schedule import Plan
 from webwatch.model.social import SocialPost
 from webwatch.model.state import CatchUp, PageState, SiteState
 from webwatch.model.upkeep import Restoring
 from webwatch.search.index import index_changes, index_posts
-from webwatch.store.protocol import Store
+from webwatch.store.protocol import R, Store
+from webwatch.store.records import encode
 from webwatch.upkeep.archive import Archive, ArchiveError
 from webwatch.upkeep.export import RECENT
 from webwatch.upkeep.tables import walk
 
-BATCH = 500
+BATCH = 5000
 BATCH_BYTES = 16 * 2**20
 
 
@@ -45,8 +46,9 @@ def restore(store: Store, archive: Archive) -> Restored:
     added: Counter[str] = Counter()
     for batch in _batches(record for record in archive.records() if _site(record) not in kept):
         added[batch[0].table] += _add(store, batch, recent)
-    changes = walk(store, Change, order="detected", reverse=True)
-    index_changes(store, (change for change in changes if change.site in sites and change.site not in kept))
+    changes, imported = walk(store, Change, order="detected", reverse=True), sites - kept
+    for newest_first in _batches(change for change in changes if change.site in imported):
+        index_changes(store, {change.page: change for change in reversed(newest_first)}.values())
     store.delete(Restoring, [id])
     return Restored(added, sorted(kept))
 
@@ -63,12 +65,12 @@ def _site(record: Record) -> str | None:
     return None
 
 
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+def _batches(records: Iterable[R]) -> Iterator[list[R]]:
     for _, alike in groupby(records, type):
         batch, size = [], 0
         for record in alike:
             batch.append(record)
-            size += len(record.data) if isinstance(record, Body) else 0
+            size += len(encode(record))
             if len(batch) == BATCH or size > BATCH_BYTES:
                 yield batch
                 batch, size = [], 0

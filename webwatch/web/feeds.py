@@ -58,9 +58,8 @@ def spreadsheet(
     start = timestamp(visit.say.seconds(datetime.combine(since, time()))) if since else ""
     changes = _chosen(visit, site, subject, q, MAX_FOUND if q else None, start)
     first = list(islice(changes, 1))  # A failure must come before the status is sent.
-    rows = changes_csv(map(visit.mask.within, chain(first, changes)), visit.config.defaults.timezone)
     return StreamingResponse(
-        map(b"".join, batches(rows, 200)),
+        changes_csv(chain(first, changes), visit.config.defaults.timezone, visit.mask),
         media_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="webwatch-{visit.say.today}.csv"'},
     )

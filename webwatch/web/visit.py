@@ -17,6 +17,7 @@ from webwatch.model.changes import Change
 from webwatch.store import queries
 from webwatch.store.protocol import Store
 from webwatch.web.desk import Desk
+from webwatch.web.marks import Marks
 from webwatch.web.rendering import TEMPLATES
 from webwatch.web.words import Words, language_of
 
@@ -41,6 +42,10 @@ class Visit:
         """A reader is told that it is away, and not kept waiting as a crawl is."""
         self.desk.store.ping()
         return self.desk.store
+
+    @cached_property
+    def marks(self) -> Marks:
+        return Marks(self.store)
 
     @property
     def here(self) -> str:
@@ -70,16 +75,25 @@ class Visit:
             raise HTTPException(404, "There is no such change.")
         return change
 
+    def changes(self, limit: int, *, unread: bool = False, **filters: Any) -> tuple[list[Change], str]:
+        """A page of `queries.changes`, and the cursor of the next one if there is any."""
+        if unread:
+            found = list(self.marks.unread(limit=limit + 1, **filters))
+        else:
+            found = list(queries.changes(self.store, limit=limit + 1, **filters))
+        return found[:limit], queries.cursor_after(found[limit - 1]) if found[limit:] else ""
+
     def trends(self, words: Sequence[str], days: int, by: Unit, site: str) -> Trends:
         settings: dict[str, Any] = {"timezone": self.say.zone.key, "language": self.config.language}
         return trends(self.store, words, until=self.now, days=days, by=by, site=site or None, **settings)
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         """A view inside the frame, which shows what the last form did."""
-        unread = sum(1 for _ in queries.changes(self.store, unread=True, limit=MAX_COUNTED + 1))
+        unread = sum(1 for _ in self.marks.unread(limit=MAX_COUNTED + 1))
         done, _, count = self.request.cookies.get(DONE_COOKIE, "").partition(".")
         frame = {
             "unread": f"{MAX_COUNTED}+" if unread > MAX_COUNTED else unread,
+            "is_read": self.marks.is_read,
             "done": done,
             "done_count": int(count) if re.fullmatch("[0-9]{1,9}", count) else 0,
             "config": self.config,
@@ -109,9 +123,9 @@ class Visit:
             response.set_cookie(DONE_COOKIE, f"{done}.{count}", max_age=60, httponly=True)
         return response
 
-    def back(self, done: str = "", count: int = 0) -> Response:
+    def back(self, done: str = "") -> Response:
         """To the page that the form was on."""
-        return self.go(re.sub(r"^https?://[^/]*", "", self.request.headers.get("referer", "")), done, count)
+        return self.go(re.sub(r"^https?://[^/]*", "", self.request.headers.get("referer", "")), done)
 
 
 async def _current(request: Request) -> Visit:

@@ -38,27 +38,23 @@ def list_changes(
     limit: Limit = 50,
 ) -> Response:
     """Changes, newest first. Baselines come only with `kind`, or in the history of a `page`."""
-    found = list(
-        queries.changes(
-            visit.store,
-            site=site,
-            subject=subject,
-            kind=kind or (queries.EVERY_KIND if page else None),
-            page=page,
-            unread=unread,
-            since=timestamp(visit.say.seconds(since)) if since else None,
-            cursor=cursor,
-            limit=limit + 1,
-        )
+    found, older = visit.changes(
+        limit,
+        site=site,
+        subject=subject,
+        kind=kind or (queries.EVERY_KIND if page else None),
+        page=page,
+        unread=unread,
+        since=timestamp(visit.say.seconds(since)) if since else "",
+        cursor=cursor,
     )
-    following = queries.cursor_after(found[limit - 1]) if found[limit:] else None
-    return visit.json({"changes": list(map(_change, found[:limit])), "next": following})
+    return visit.json({"changes": [_change(visit, change) for change in found], "next": older or None})
 
 
 @router.get("/changes/{id}", response_model=shapes.Change)
 def get_change(visit: Current, id: str) -> Response:
     """One change."""
-    return visit.json(_change(visit.change(id)))
+    return visit.json(_change(visit, visit.change(id)))
 
 
 @router.patch("/changes/{id}", response_model=shapes.Change)
@@ -67,7 +63,7 @@ def edit_change(visit: Current, id: str, edit: shapes.ChangeEdit) -> Response:
     if edit.subjects is not None:
         lessons.correct(visit.store, visit.config, visit.change(id).id, edit.subjects)
     if edit.read is not None:
-        queries.mark_read(visit.store, [id], edit.read)
+        visit.marks.mark(visit.change(id), edit.read)
     return get_change(visit, id)
 
 
@@ -129,8 +125,8 @@ def list_subjects(visit: Current) -> Response:
     return visit.json(subjects.names(visit.config))
 
 
-def _change(change: Change) -> dict[str, Any]:
-    return change.exported() | {"page": change.page, "read": change.read}
+def _change(visit: Visit, change: Change) -> dict[str, Any]:
+    return change.exported() | {"page": change.page, "read": visit.marks.is_read(change)}
 
 
 def _hit(visit: Visit, hit: Hit) -> dict[str, Any]:

@@ -20,12 +20,9 @@ router = APIRouter()
 def change(visit: Current, id: str) -> Response:
     found = visit.change(id)
     headers = visit.request.headers
-    if (
-        not found.read
-        and headers.get("sec-fetch-dest") in (None, "document")
-        and "sec-purpose" not in headers
-    ):
-        queries.mark_read(visit.store, [id])
+    opened = headers.get("sec-fetch-dest") in (None, "document") and "sec-purpose" not in headers
+    if opened and not visit.marks.is_read(found):
+        visit.marks.mark(found, read=True)
     return visit.page(
         "change.html",
         change=found,
@@ -36,7 +33,7 @@ def change(visit: Current, id: str) -> Response:
 
 @router.post("/changes/{id}/read")
 def mark(visit: Current, id: str, read: Annotated[bool, Form()], leave: bool = False) -> Response:
-    queries.mark_read(visit.store, [id], read)
+    visit.marks.mark(visit.change(id), read)
     return visit.go("/") if leave else visit.back()
 
 
@@ -48,9 +45,7 @@ def correct(visit: Current, id: str, subject: Annotated[list[str] | None, Form()
 
 @router.get("/pages/{id}")
 def history(visit: Current, id: str, cursor: str = "", latest: str = "") -> Response:
-    found = list(
-        queries.changes(visit.store, page=id, kind=queries.EVERY_KIND, cursor=cursor, limit=PAGE + 1)
-    )
+    found, older = visit.changes(PAGE, page=id, kind=queries.EVERY_KIND, cursor=cursor)
     state = visit.store.get(PageState, [id]).get(id)
     if not (found or state):
         raise HTTPException(404)
@@ -59,8 +54,8 @@ def history(visit: Current, id: str, cursor: str = "", latest: str = "") -> Resp
         id=id,
         page=found[0] if found else state,
         state=state,
-        changes=found[:PAGE],
-        older=queries.cursor_after(found[PAGE - 1]) if found[PAGE:] else "",
+        changes=found,
+        older=older,
         chosen=latest,
     )
 

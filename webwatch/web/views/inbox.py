@@ -27,26 +27,18 @@ def inbox(
     subject: str = "",
     cursor: str = "",
 ) -> Response:
-    found = list(
-        queries.changes(
-            visit.store,
-            site=site,
-            subject=subject,
-            kind="baseline" if show == "earlier" else None,
-            unread=show == "unread",
-            cursor=cursor,
-            limit=PAGE + 1,
-        )
+    kind = "baseline" if show == "earlier" else None
+    found, older = visit.changes(
+        PAGE, unread=show == "unread", site=site, subject=subject, kind=kind, cursor=cursor
     )
     untouched = not (found or show or site or subject or cursor)
     if untouched and not visit.config.sites:
         return welcome(visit)
-    shown = found[:PAGE]
-    days = groupby(shown, lambda change: visit.say.local(change.detected).date())
+    days = groupby(found, lambda change: visit.say.local(change.detected).date())
     return visit.page(
         "inbox.html",
         days=[(day, list(changes)) for day, changes in days],
-        older=queries.cursor_after(shown[-1]) if found[PAGE:] else "",
+        older=older,
         show=show,
         site=site,
         subject=subject,
@@ -71,10 +63,8 @@ def read_all(
     subject: Annotated[str, Form()] = "",
 ) -> Response:
     """What has come since the page was drawn stays unread."""
-    unread = queries.changes(visit.store, site=site, subject=subject, unread=True, before=before)
-    ids = [change.id for change in unread]
-    queries.mark_read(visit.store, ids)
-    return visit.back("read", len(ids))
+    visit.marks.read_all(before, site, subject)
+    return visit.back("read")
 
 
 def _is_used(visit: Visit, subject: str) -> bool:
