@@ -53,8 +53,8 @@ class Reader:
         return article
 
     def list_page(self) -> Article:
-        """A list has no heading, date or files of its own to look for, unless it calls itself an article."""
-        if metadata.is_article(self.markup) and self._declared:
+        """A list has no heading, date or files of its own to look for, unless it declares a date of its own."""
+        if self._declared:
             return self.article()
         body = self.layout.lines_of(self.selected) or find_content(self.layout)
         return self._made_of(body, metadata.own_title(self.markup))
