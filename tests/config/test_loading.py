@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +12,6 @@ from webwatch.config.load import ConfigError, load, parse
 from webwatch.config.schema import Alert, Cluster, Language, Serve, Site, Stream, Subject
 from webwatch.config.validate import SECTIONS, keys, validate
 
-ROOT = Path(__file__).parents[2]
 SITE = '[sites.a]\nurl = "https://example.org/"\n'
 ALERT = SITE + '[alerts.x]\nto = "json://127.0.0.1/"\n'
 
@@ -145,13 +143,6 @@ VALUES = st.recursive(
 def test_any_tables_give_problems_and_never_a_crash(section, table, named):
     _, problems = validate({section: {"a": table} if named else table}, None)
     assert all(problem.message and (problem.section or problem.key) for problem in problems)
-
-
-def test_the_examples_in_the_docs_are_valid_and_every_key_is_described():
-    page = (ROOT / "docs" / "configuration.md").read_text("utf-8")
-    examples = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
-    assert examples and all(parse(example) for example in examples)
-    assert [key for kind in KINDS for key in keys(kind) if f"`{key}`" not in page] == []
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,8 @@ class Sender:
             self._drain(channel, notices)
         except ChannelError as error:
             left = _unsent(notices)
-            if 0 < len(fresh := [notice for notice in left if not notice.attempts]) < len(left):
+            fresh = [notice for notice in left if not notice.attempts]
+            if 0 < len(fresh) < len(left):
                 with suppress(ChannelError):
                     self._drain(channel, fresh)
             self._postpone(_unsent(left), str(error))

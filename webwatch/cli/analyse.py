@@ -1,12 +1,12 @@
 """`webwatch analyse`."""
 
-from typing import BinaryIO
+from io import BufferedReader
 
 import click
 from msgspec.structs import asdict
 
 from webwatch.analysis.analyst import BATCH, Analyst
-from webwatch.analysis.lines import LineError, read_lines
+from webwatch.cli.lines import LineError, read_lines
 from webwatch.cli.terminal import print_json
 from webwatch.config.load import load
 from webwatch.store.connect import reading
@@ -15,7 +15,7 @@ from webwatch.store.records import batches
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
-def command(file: BinaryIO) -> None:
+def command(file: BufferedReader) -> None:
     """Print the keywords, summary and subjects of texts.
 
     FILE has one JSON object a line, with "text" and perhaps "title"; `-` is standard input.

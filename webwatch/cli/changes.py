@@ -15,6 +15,7 @@ from webwatch.config.errors import quoted, unknown_site
 from webwatch.config.load import load
 from webwatch.config.schema import Config
 from webwatch.model.base import timestamp
+from webwatch.model.changes import Change
 from webwatch.model.state import SiteState
 from webwatch.report import muted
 from webwatch.report.spreadsheet import changes_csv
@@ -65,23 +66,19 @@ def command(
         pages = muted.muted_pages(store, site=site, since=start, limit=most) if show_muted else iter(())
         changes = queries.changes(store, site=site, subject=subject, since=timestamp(start), limit=most)
         if as_json:
-            print_json(
-                map(muted.exported, pages) if show_muted else (change.exported() for change in changes)
-            )
-        elif as_csv:
+            print_json(map(muted.exported, pages) if show_muted else map(Change.exported, changes))
+            return
+        if as_csv:
             sys.stdout.buffer.writelines(changes_csv(changes, timezone))
-        else:
-            from webwatch.cli.cards import show_changes, show_muted_pages
+            return
+        from webwatch.cli.cards import Cards
 
-            count = (
-                show_muted_pages(pages, timezone, full)
-                if show_muted
-                else show_changes(changes, timezone, full)
-            )
-            if not count:
-                click.echo(_why_none(config, show_muted, filtered=bool(site or subject or since)))
-            elif count == SHOWN and not limit:
-                click.secho(f"These are the newest {SHOWN}; --limit shows more.", dim=True)
+        cards = Cards(timezone, full)
+        count = cards.muted(pages) if show_muted else cards.changes(changes)
+    if not count:
+        click.echo("Nothing matches." if site or subject or since else _why_none(config, show_muted))
+    elif count == SHOWN and not limit:
+        click.secho(f"These are the newest {SHOWN}; --limit shows more.", dim=True)
 
 
 def _moment(text: str, timezone: str) -> float:
@@ -106,9 +103,7 @@ def _require_site(site: str | None, config: Config, store: Store) -> None:
         raise unknown_site(site, config.sites)
 
 
-def _why_none(config: Config, show_muted: bool, *, filtered: bool) -> str:
-    if filtered:
-        return "Nothing matches."
+def _why_none(config: Config, show_muted: bool) -> str:
     if not config.sites:
         return no_sites(config)
     if show_muted:

@@ -1,7 +1,8 @@
 """`webwatch import`."""
 
 import shutil
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -47,25 +48,30 @@ def _add_sites(file: str, content: bytes) -> None:
 def _restore(name: str, start: bytes, rest: IO[bytes]) -> None:
     from webwatch.upkeep.restore import restore
 
-    with ExitStack() as stack:
-        whole = rest
-        if not rest.seekable():
-            try:
-                whole = stack.enter_context(TemporaryFile())
-                whole.write(start)
-                shutil.copyfileobj(rest, whole)
-                whole.flush()
-            except OSError as error:
-                raise ArchiveError(
-                    f"{name} cannot be copied to a temporary file: {error.strerror}."
-                ) from None
+    with _seekable(name, start, rest) as whole:
         archive = Archive(whole, name)
-        store = stack.enter_context(closing(connect(load())))
-        restored = restore(store, archive)
+        with closing(connect(load())) as store:
+            restored = restore(store, archive)
     if kept := restored.kept:
-        names = ", ".join(kept[:MAX_NAMED]) + ", …" * (len(kept) > MAX_NAMED)
+        names = ", ".join(kept if len(kept) <= MAX_NAMED else [*kept[:MAX_NAMED], "…"])
         note = f"Passed over {counted(len(kept), 'site')} that this store already has: {names}."
         click.secho(
             plain(f"{note} To restore everything, import into an empty store."), fg="yellow", err=True
         )
     click.echo(f"Imported {tally(restored.added)} into {store.location}.")
+
+
+@contextmanager
+def _seekable(name: str, start: bytes, rest: IO[bytes]) -> Iterator[IO[bytes]]:
+    """An export is read twice, so a pipe is copied to a file."""
+    if rest.seekable():
+        yield rest
+        return
+    try:
+        with TemporaryFile() as copy:
+            copy.write(start)
+            shutil.copyfileobj(rest, copy)
+            copy.flush()
+            yield copy
+    except OSError as error:
+        raise ArchiveError(f"{name} cannot be copied to a temporary file: {error.strerror}.") from None

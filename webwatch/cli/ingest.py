@@ -57,8 +57,13 @@ def command(files: tuple[str, ...], workers: int | None, as_json: bool) -> None:
 
 
 def _summary(tally: Tally) -> str:
-    deletions = f" and {counted(tally.deletions, 'deletion')}" * bool(tally.deletions)
+    read = counted(tally.posts, "post")
+    if tally.deletions:
+        read += f" and {counted(tally.deletions, 'deletion')}"
     result = f"{tally.changed:,} new, edited or deleted" if tally.changed else "nothing changed"
-    others = f" Passed over {counted(tally.other, 'other record')}." * bool(tally.other)
-    bad = f" {counted(tally.bad, 'record')} could not be read." * bool(tally.bad)
-    return f"Read {counted(tally.posts, 'post')}{deletions}: {result}.{others}{bad}"
+    sentences = [f"Read {read}: {result}."]
+    if tally.other:
+        sentences.append(f"Passed over {counted(tally.other, 'other record')}.")
+    if tally.bad:
+        sentences.append(f"{counted(tally.bad, 'record')} could not be read.")
+    return " ".join(sentences)

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from contextlib import closing
-from typing import BinaryIO
+from io import BufferedReader
 
 import click
 
 from webwatch.analysis.lessons import LessonError, lesson, teach
-from webwatch.analysis.lines import LineError, read_lines
 from webwatch.analysis.subjects import Sorter
+from webwatch.cli.lines import LineError, read_lines
 from webwatch.config.load import load
 from webwatch.store.connect import connect
 from webwatch.wording import counted, plain
@@ -18,7 +18,7 @@ MAX_PROBLEMS = 20
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
-def command(file: BinaryIO) -> None:
+def command(file: BufferedReader) -> None:
     """Teach subjects from examples.
 
     FILE has one JSON object a line, with "text", "subject" and perhaps "title"; `-` is standard input.

@@ -1,16 +1,19 @@
-"""`webwatch preview`"""
+"""`webwatch preview`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from msgspec.structs import replace
+from rich import box
+from rich.console import Console
+from rich.table import Table
 
 from webwatch.cli.terminal import console, print_json
+from webwatch.config.load import load
+from webwatch.config.schema import Config, Site
+from webwatch.crawl.arguments import site_for
+from webwatch.crawl.previews import Order
 from webwatch.wording import counted, plain
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from webwatch.config.schema import Config, Site
 
 SHOWN_LINES = 8
 
@@ -21,17 +24,13 @@ SHOWN_LINES = 8
 @click.option("--render", is_flag=True, help="Run the page's scripts first.")
 def command(addresses: tuple[str, ...], as_json: bool, render: bool) -> None:
     """Show how pages are read, without storing anything. A site's name stands for its first page."""
-    from msgspec.structs import replace
-
-    from webwatch.config.load import load
     from webwatch.crawl.previewer import previews
-    from webwatch.crawl.previews import Order
 
     config = load()
     sites = [_site(address, config) for address in addresses]
-    found = previews(
-        Order([replace(s, render=s.render or render) for s in sites], config.serve.allow_private)
-    )
+    if render:
+        sites = [replace(site, render=True) for site in sites]
+    found = previews(Order(sites, config.serve.allow_private))
     if as_json:
         print_json(preview.record for preview in found)
     else:
@@ -41,37 +40,30 @@ def command(addresses: tuple[str, ...], as_json: bool, render: bool) -> None:
         raise SystemExit(1)
 
 
-def _site(address: str, config: "Config") -> "Site":
+def _site(address: str, config: Config) -> Site:
     """The configured site's keys apply, if the address is one of its pages."""
-    from msgspec.structs import replace
-
-    from webwatch.crawl.arguments import site_for
-
     if address in config.sites:
         return config.sites[address]
     url = address if "://" in address else f"https://{address}"
     return replace(site_for(url, config), url=(url,))
 
 
-def _show(out: "Console", record: dict[str, Any]) -> None:
+def _show(out: Console, record: dict[str, Any]) -> None:
     out.print(plain(record["url"]), style="dim", soft_wrap=True)
     if "kind" in record:
-        what = (
-            f"list of {counted(len(record['posts']), 'post')}" if record["kind"] == "list" else record["kind"]
-        )
+        what, show = record["kind"], _show_text
+        if what == "list":
+            what, show = f"list of {counted(len(record['posts']), 'post')}", _show_posts
         out.print(plain(record["title"]), style="bold", end="")
         out.print(f"  ({', '.join(filter(None, [what, record['published']]))})")
-        (_show_posts if record["kind"] == "list" else _show_text)(out, record)
+        show(out, record)
     for name, style in (("advice", "yellow"), ("error", "red")):
         if record.get(name):
             out.print(f"{name.capitalize()}: {plain(record[name])}", style=style)
     out.print()
 
 
-def _show_posts(out: "Console", record: dict[str, Any]) -> None:
-    from rich import box
-    from rich.table import Table
-
+def _show_posts(out: Console, record: dict[str, Any]) -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, expand=True)
     table.add_column("Date", no_wrap=True, width=10)
     table.add_column("", style="yellow", no_wrap=True, width=3)
@@ -81,13 +73,13 @@ def _show_posts(out: "Console", record: dict[str, Any]) -> None:
         category = f"[{post['category']}] " if post["category"] else ""
         link = "-" if post["url"] == record["url"] else post["url"].rstrip("/").rpartition("/")[2]
         date = (post["published"] or "-")[:10]
-        table.add_row(date, "pin" * post["pinned"], plain(category + post["title"]), plain(link))
+        table.add_row(date, "pin" if post["pinned"] else "", plain(category + post["title"]), plain(link))
     out.print(table)
     if record["next"]:
         out.print(f"Next page: {plain(record['next'])}", style="dim", soft_wrap=True)
 
 
-def _show_text(out: "Console", record: dict[str, Any]) -> None:
+def _show_text(out: Console, record: dict[str, Any]) -> None:
     lines = record["text"].splitlines()
     for line in lines[:SHOWN_LINES]:
         out.print(f"  {plain(line)}", no_wrap=True, overflow="ellipsis")

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 
 import click
 
-from webwatch.config.load import load
+from webwatch.config.load import load, location
 from webwatch.config.secrets import expand
 from webwatch.model.base import WebwatchError
 from webwatch.store.connect import connect
@@ -41,7 +41,7 @@ def command(host: str, port: int) -> None:
     # uvicorn raises the signal again once it has stopped, and the service must still be wound up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _listen(host, port) as listener, closing(connect(config)) as store, suppress(KeyboardInterrupt):
-        desk = Desk(store, Service(store, config.path), host)
+        desk = Desk(store, Service(store, location()), host)
         settings = uvicorn.Config(
             create_app(desk),
             log_config=None,

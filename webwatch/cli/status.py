@@ -2,20 +2,22 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import click
 from rich.cells import cell_len
 from rich.text import Text
 
-from webwatch.alerts.backlog import Backlog, backlog
+from webwatch.alerts.backlog import backlog
 from webwatch.cli.terminal import console, local, no_sites, print_json, relative
 from webwatch.config.errors import unknown_site
 from webwatch.config.load import load
+from webwatch.config.schema import Config
 from webwatch.model.state import Run
 from webwatch.report.health import Health, SiteHealth, exported_run, last_runs, site_health
-from webwatch.schedule.status import NodeStatus, nodes
+from webwatch.schedule.status import nodes
 from webwatch.store.connect import reading
+from webwatch.store.protocol import Store
 from webwatch.streams.health import StreamHealth, stream_health
 from webwatch.wording import counted, plain
 
@@ -47,25 +49,26 @@ def command(sites: tuple[str, ...], runs: bool, as_json: bool) -> None:
         click.echo(no_sites(config), err=as_json)
         return
     with reading(config) as store:
-        healths = [] if runs else site_health(store, config, now, list(sites) or None)
-        crawls = last_runs(store, RUNS_LISTED if runs else RUNS_SHOWN)
-        cluster = nodes(store, now) if config.cluster.nodes else []
-        streams = [] if runs or sites else stream_health(store, config, now)
-        waiting, location = {} if runs else backlog(store), store.location
-    if as_json:
-        print_json(map(exported_run, crawls) if runs else (site.exported() for site in healths))
-        print_json(stream.exported() for stream in streams)
-        return
-    footer = [click.style(f"Store: {location}", dim=True)]
-    parts = [
-        _sites(healths, now),
-        _streams(streams, now),
-        _alerts(waiting),
-        _nodes(cluster),
-        _runs(crawls, config.defaults.timezone) if config.sites or runs else (),
-        footer,
-    ]
-    click.echo("\n\n".join(filter(None, map("\n".join, parts))))
+        if runs and as_json:
+            print_json(map(exported_run, last_runs(store, RUNS_LISTED)))
+        elif runs:
+            _print(store, _nodes(store, config, now), _runs(store, config, RUNS_LISTED))
+        else:
+            healths = site_health(store, config, now, list(sites) or None)
+            streams = [] if sites else stream_health(store, config, now)
+            if as_json:
+                print_json([*map(SiteHealth.exported, healths), *map(StreamHealth.exported, streams)])
+                return
+            crawls = _runs(store, config, RUNS_SHOWN) if config.sites else ()
+            parts = _sites(healths, now), _streams(streams, now), _alerts(store), _nodes(store, config, now)
+            _print(store, *parts, crawls)
+
+
+def _print(store: Store, *parts: Iterable[str]) -> None:
+    for lines in map(list, parts):
+        if lines:
+            click.echo("\n".join(lines) + "\n")
+    click.secho(f"Store: {store.location}", dim=True)
 
 
 def _sites(healths: Sequence[SiteHealth], now: float) -> Iterator[str]:
@@ -76,14 +79,13 @@ def _sites(healths: Sequence[SiteHealth], now: float) -> Iterator[str]:
     order = list(Health)
     yield click.style(_row("  " + _padded("SITE", width), "HEALTH  ", "CHECKED", "CHANGED", "NEXT"), dim=True)
     for site in sorted(healths, key=lambda site: (-order.index(site.health), bool(site.notes))):
-        mark, colour = _LOOKS[site.health]
         checked, changed = (relative(at, now) if at else "-" for at in (site.last_check, site.last_change))
         following = (
             "checking" if site.checking else relative(site.next_check, now) if site.next_check else "-"
         )
-        name = f"{click.style(mark, colour)} {_padded(site.site, width)}"
-        yield _row(name, click.style(site.health.ljust(8), colour), checked, changed, following)
-        yield from _indented(_explained(site), colour)
+        health = click.style(site.health.ljust(8), _LOOKS[site.health][1])
+        row = _row(_padded(site.site, width), health, checked, changed, following)
+        yield from _marked(site.health, row, _explained(site))
         for note in site.notes:
             yield from _indented(note, "yellow")
     counts = Counter(site.health for site in healths)
@@ -103,47 +105,55 @@ def _streams(streams: Sequence[StreamHealth], now: float) -> Iterator[str]:
     if streams:
         yield click.style("STREAMS", dim=True)
     for stream in streams:
-        mark, colour = _LOOKS[Health(stream.health)]
+        health = Health(stream.health)
         heard = f", last heard {relative(stream.last_heard, now)}" if stream.last_heard else ""
         account = f"{stream.network}, {counted(stream.posts, 'post')}{heard}"
-        yield f"{click.style(mark, colour)} {stream.stream}  {click.style(stream.health, colour)}  {account}"
-        yield from _indented(stream.error if stream.followed else "`webwatch serve` is not running.", colour)
+        error = stream.error if stream.followed else "`webwatch serve` is not running."
+        yield from _marked(
+            health, f"{stream.stream}  {click.style(health, _LOOKS[health][1])}  {account}", error
+        )
         yield from _indented(stream.note, "yellow")
 
 
-def _alerts(waiting: dict[str, Backlog]) -> Iterator[str]:
-    if stuck := {rule: queue for rule, queue in waiting.items() if queue.error}:
+def _alerts(store: Store) -> Iterator[str]:
+    if stuck := {rule: queue for rule, queue in backlog(store).items() if queue.error}:
         yield click.style("ALERTS NOT SENT", dim=True)
-    mark, colour = _LOOKS[Health.FAILING]
     for rule, queue in stuck.items():
-        yield f"{click.style(mark, colour)} {plain(rule)}  {queue.waiting:,} waiting"
-        yield from _indented(queue.error, colour)
+        yield from _marked(Health.FAILING, f"{plain(rule)}  {queue.waiting:,} waiting", queue.error)
 
 
-def _nodes(cluster: Sequence[NodeStatus]) -> Iterator[str]:
-    if cluster:
+def _nodes(store: Store, config: Config, now: float) -> Iterator[str]:
+    if cluster := nodes(store, now) if config.cluster.nodes else []:
         yield click.style("NODES", dim=True)
     for node in cluster:
-        mark, colour = _LOOKS[Health.OK if node.up else Health.FAILING]
         work = f"{counted(node.crawls, 'crawl')} of {counted(node.sites, 'site')}"
-        yield f"{click.style(mark, colour)} {plain(node.name)}  {work}"
-        yield from _indented(node.error, colour)
+        yield from _marked(
+            Health.OK if node.up else Health.FAILING, f"{plain(node.name)}  {work}", node.error
+        )
 
 
-def _runs(runs: Sequence[Run], timezone: str) -> Iterator[str]:
+def _runs(store: Store, config: Config, limit: int) -> Iterator[str]:
+    runs = last_runs(store, limit)
     yield click.style("LAST CRAWLS", dim=True) if runs else "No crawl yet. Start one with `webwatch crawl`."
     for run in runs:
-        account = "not finished"
-        if run.finished:
-            counts = [
-                counted(run.sites, "site"),
-                counted(run.checked, "page"),
-                counted(run.changes, "change"),
-            ]
-            failed = [click.style(f"{run.failed:,} failed", "red")] * bool(run.failed)
-            account = f"{', '.join(counts + failed)} in {run.finished - run.started:,.1f} s"
-        yield f"  {local(run.started, timezone)}  {account}  {click.style(plain(run.node), dim=True)}"
+        started = local(run.started, config.defaults.timezone)
+        yield f"  {started}  {_account(run)}  {click.style(plain(run.node), dim=True)}"
         yield from _indented(run.error, "red")
+
+
+def _account(run: Run) -> str:
+    if not run.finished:
+        return "not finished"
+    counts = [counted(run.sites, "site"), counted(run.checked, "page"), counted(run.changes, "change")]
+    if run.failed:
+        counts.append(click.style(f"{run.failed:,} failed", "red"))
+    return f"{', '.join(counts)} in {run.finished - run.started:,.1f} s"
+
+
+def _marked(health: Health, line: str, error: str) -> Iterator[str]:
+    mark, colour = _LOOKS[health]
+    yield f"{click.style(mark, colour)} {line}"
+    yield from _indented(error, colour)
 
 
 def _row(name: str, health: str, checked: str, changed: str, following: str) -> str:

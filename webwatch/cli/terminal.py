@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -19,11 +18,11 @@ PIPE_WIDTH = 120
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))
 
 
-def console(*, stderr: bool = False) -> "Console":
+def console() -> "Console":
     """A Rich console that reads no markup or emoji codes. Pass text from pages through `plain` first."""
     from rich.console import Console
 
-    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    made = Console(markup=False, emoji=False, highlight=False)
     if not made.is_terminal:
         made.width = max(made.width, PIPE_WIDTH)
     return made
@@ -45,9 +44,9 @@ def no_sites(config: "Config") -> str:
     return f"No sites yet. {advice}"
 
 
-def relative(moment: float, now: float | None = None) -> str:
+def relative(moment: float, now: float) -> str:
     """`3 min ago`, `in 2 h`."""
-    seconds = (time.time() if now is None else now) - moment
+    seconds = now - moment
     for unit, size in _UNITS:
         if abs(seconds) >= size:
             length = f"{round(abs(seconds) / size)} {unit}"

@@ -74,7 +74,8 @@ def _show(found: Trends, by: Unit) -> None:
     table = Table("Word", *numbers, Column(f"By {by} from {found.periods[0]}", overflow="fold"), box=None)
     for line in found.lines:
         peak = max(count or 0 for count in line.counts)
-        table.add_row(plain(line.word), f"{line.total:,}{'+' * line.capped}", f"{peak:,}", _bars(line, peak))
+        total = f"{line.total:,}+" if line.capped else f"{line.total:,}"
+        table.add_row(plain(line.word), total, f"{peak:,}", _bars(line, peak))
     console().print(table)
 
 

@@ -59,9 +59,10 @@ def _secrets(key: str, value: Any) -> list[str]:
         case "cookies":
             return [secret for name, text in value.items() for secret in _field(name, text) + _random(text)]
         case "to":
-            # Most services' addresses are a token and little else.
-            whole = not _OPEN_CHANNEL.match(value) and not PLACEHOLDER.search(value)
-            return [value] * whole + _in_address(value) + _random(value)
+            parts = _in_address(value) + _random(value)
+            if _OPEN_CHANNEL.match(value) or PLACEHOLDER.search(value):
+                return parts
+            return [value, *parts]  # Most services' addresses are a token and little else.
     return _in_address(value)
 
 

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -37,15 +37,17 @@ def add_sites(
         for entry in urls_or_tables:
             wanted, table = _site(entry)
             twins = watching[_pages(table)]
-            same = (twin for twin in twins if _covers(sites[twin], table))
-            if not (name := next((twin for twin in same if rename or wanted in ("", twin)), "")):
-                if wanted in sites and not rename:
-                    raise draft.error(Problem("is taken; choose another", "sites", wanted, "name"))
-                first = next(iter(_addresses(table)), "")
-                name = naming.unused(wanted, sites) if wanted and rename else wanted
-                name = name or naming.from_url(first, sites)
-                sites[name] = added[name] = table
-                twins.append(name)
+            same = [twin for twin in twins if _covers(sites[twin], table)]
+            if wanted and not rename:
+                same = [twin for twin in same if twin == wanted]
+            if same:
+                names.append(same[0])
+                continue
+            if wanted in sites and not rename:
+                raise draft.error(Problem("is taken; choose another", "sites", wanted, "name"))
+            name = naming.unused(wanted, sites) if wanted and rename else wanted or _named(table, sites)
+            sites[name] = added[name] = table
+            twins.append(name)
             names.append(name)
         draft.add("sites", added)
     return names
@@ -55,7 +57,7 @@ def trial(path: Path | None, entry: str | Mapping[str, Any]) -> Site:
     """The site that `add_sites` would add, with the file's defaults applied. Nothing is written."""
     name, table = _site(entry)
     found = tables(read(path), path) if path else {}
-    name = name or naming.from_url(next(iter(_addresses(table)), ""), found.get("sites", {}))
+    name = name or _named(table, found.get("sites", {}))
     config, problems = validate({"defaults": found.get("defaults", {}), "sites": {name: table}}, path)
     if problems:
         raise ConfigError.at(path, problems)
@@ -166,6 +168,10 @@ def _site(entry: str | Mapping[str, Any]) -> tuple[str, Table]:
     table = {"url": addresses[0] if len(addresses) == 1 else addresses}
     table |= {key: value for key, value in given.items() if key not in ("url", "name") and value is not None}
     return (given.get("name") or "").strip(), table
+
+
+def _named(table: Table, taken: Collection[str]) -> str:
+    return naming.from_url(next(iter(_addresses(table)), ""), taken)
 
 
 def _listed(value: Any) -> list[Any]:

@@ -54,6 +54,7 @@ def from_url(url: str, taken: Collection[str]) -> str:
 
 def unused(name: str, taken: Collection[str], *others: str) -> str:
     """The name, else the first of the others that is free, else the name with a number."""
+    # Halving finds a free number at once, where a list adds thousands of one name.
     first = bisect_left(range(len(taken) + 2), True, 2, key=lambda number: f"{name}-{number}" not in taken)
     candidates = chain([name], others, (f"{name}-{number}" for number in count(first)))
     return next(free for free in candidates if free not in taken and free != ALL_SITES)

@@ -56,9 +56,8 @@ def checked(plan: Plan, site: Site, state: SiteState, common: Profile, now: floa
     observe(plan, site, state, common)
     plan.misses = 0
     if site.every or site.cron:
-        on_turn = (
-            site.every and 0 <= plan.started - plan.due < seconds(site.every) / 2
-        )  # so it does not drift
+        # A check that began on its turn counts from the turn, so that the times do not drift.
+        on_turn = site.every and 0 <= plan.started - plan.due < seconds(site.every) / 2
         due = _fixed(site, plan.due if on_turn else plan.started, state.failures)
     elif state.failures:
         due = now + min(SHORTEST * 2 ** min(state.failures, 10), LONGEST)

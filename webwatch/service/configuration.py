@@ -1,6 +1,7 @@
 """The last good configuration, kept up with its file, and the form of it that crawls are given."""
 
 import logging
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
@@ -25,23 +26,21 @@ class Edition:
             if problems := [problem for problem in found if problem.section in ("sites", "defaults")]:
                 raise ConfigError.at(path or FILE_NAME, problems)
         self.text = text
-        self._for_crawls: str | None = None
 
+    @cached_property
     def for_crawls(self) -> str:
         """The text without channels' addresses and the service's passwords, so that the store may hold it.
 
         A crawl that is given this queues alerts, and leaves the sending to the service.
         """
-        if self._for_crawls is None:
-            config, data = self.config, tables(self.text, self.config.path)
-            data["serve"] = {"allow_private": config.serve.allow_private}
-            data["cluster"] = {}
-            data["streams"] = {name: {"network": stream.network} for name, stream in config.streams.items()}
-            for name, rule in config.alerts.items():
-                sealed = [channels.SEALED + channel.id for channel in channels.of_rule(config, rule)]
-                data["alerts"][name] |= {"to": sealed, "from_web": False}
-            self._for_crawls = tomlkit.dumps(data)
-        return self._for_crawls
+        config, data = self.config, tables(self.text, self.config.path)
+        data["serve"] = {"allow_private": config.serve.allow_private}
+        data["cluster"] = {}
+        data["streams"] = {name: {"network": stream.network} for name, stream in config.streams.items()}
+        for name, rule in config.alerts.items():
+            sealed = [channels.SEALED + channel.id for channel in channels.of_rule(config, rule)]
+            data["alerts"][name] |= {"to": sealed, "from_web": False}
+        return tomlkit.dumps(data)
 
 
 class ConfigFile:

@@ -7,7 +7,6 @@ from threading import Event, Thread
 
 from webwatch.alerts.delivery import Courier
 from webwatch.alerts.outbox import query_error
-from webwatch.config.load import location
 from webwatch.config.schema import Config
 from webwatch.model.base import WebwatchError
 from webwatch.service.configuration import ConfigFile
@@ -28,8 +27,8 @@ logger = logging.getLogger(__name__)
 class Service:
     """Raises `ConfigError` if the file is wrong from the start. The caller closes the store after `stop`."""
 
-    def __init__(self, store: Store, config_path: Path | None = None) -> None:
-        path = config_path.absolute() if config_path else location()
+    def __init__(self, store: Store, config_path: Path) -> None:
+        path = config_path.absolute()
         self._store = store
         self._file = ConfigFile(path)
         self._local = Local(path)

@@ -176,7 +176,7 @@ class Scheduler:
         if not leases.acquire(self._store, lease, plans):
             return
         try:
-            launcher.start(lease.id, list(lease.sites), edition.for_crawls())
+            launcher.start(lease.id, list(lease.sites), edition.for_crawls)
         except Exception as error:
             self._fleet.rest(launcher.name, str(error), now)
             self._planner.interrupt(lease)

@@ -39,11 +39,10 @@ class Scrapyd:
     def start(self, run: str, sites: Sequence[str], config_text: str) -> None:
         body = bodies.pack_text(config_text)
         bodies.keep(self._store, [body])
-        fields = {"spider": ALL_SITES, "jobid": run, "run": run, "site": ",".join(sites), "config": body.id}
-        self._call("schedule", fields, post=True, timeout=START_TIMEOUT)
+        self._call("schedule", spider=ALL_SITES, jobid=run, run=run, site=",".join(sites), config=body.id)
 
     def poll(self, run: str) -> Progress:
-        match self._call("status", {"job": run}).get("currstate"):
+        match self._call("status", job=run).get("currstate"):
             case "pending" | "running":
                 return Progress("running")
             case "finished":
@@ -52,20 +51,15 @@ class Scrapyd:
         return Progress("unknown")
 
     def kill(self, run: str) -> None:
-        self._call("cancel", {"job": run, "signal": "KILL"}, post=True)
+        self._call("cancel", job=run, signal="KILL")
 
     def abandon(self, run: str) -> None:
         """It goes on, and the next service takes over its lease."""
 
-    def _call(
-        self,
-        action: str,
-        fields: dict[str, str] | None = None,
-        *,
-        post: bool = False,
-        timeout: float = TIMEOUT,
-    ) -> dict[str, Any]:
-        query = urlencode({"project": self._cluster.project} | (fields or {}))
+    def _call(self, action: str, **fields: str) -> dict[str, Any]:
+        query = urlencode({"project": self._cluster.project} | fields)
+        post = action in ("schedule", "cancel")
+        timeout = START_TIMEOUT if action == "schedule" else TIMEOUT
         try:
             address = expand(self._address)
             url = f"{_without_credentials(address)}/{action}.json"

@@ -68,12 +68,12 @@ def graph(relations: Sequence[Relation]) -> Graph:
 
     def place(name: str, depth: int) -> None:
         nonlocal rows
-        first = rows
-        if depth >= COLUMNS - 1 or not children[name]:
+        first, in_last_column = rows, depth >= COLUMNS - 1
+        if in_last_column or not children[name]:
             rows += 1
         for child in children[name]:
             place(child, depth + 1)
-        places[name] = min(depth, COLUMNS - 1), first if depth >= COLUMNS - 1 else (first + rows - 1) / 2
+        places[name] = (COLUMNS - 1, first) if in_last_column else (depth, (first + rows - 1) / 2)
 
     for root in roots:
         place(root, 0)
@@ -98,7 +98,8 @@ def _forest(relations: Sequence[Relation]) -> tuple[dict[str, list[str]], list[s
         onward[relation.source].append(relation.target)
         if relation.kind == "equal":
             onward[relation.target].append(relation.source)
-        lead.update({relation.source: 1, relation.target: -len(relations) * (relation.kind == "general")})
+        lead[relation.source] += 1
+        lead[relation.target] -= len(relations) if relation.kind == "general" else 0  # So it is no root.
     children: dict[str, list[str]] = {}
     roots = []
     for root, _ in lead.most_common():

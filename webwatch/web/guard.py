@@ -84,10 +84,8 @@ class Lock:
 
     def accepts(self, password: str, request: Request, serve: Serve) -> bool:
         client, now = request.client.host if request.client else "", time.monotonic()
-        if (
-            sum(who == client and now - when < GUESS_SECONDS for when, who in list(self._wrong))
-            >= MAX_GUESSES
-        ):
+        guesses = sum(who == client and now - when < GUESS_SECONDS for when, who in list(self._wrong))
+        if guesses >= MAX_GUESSES:
             raise HTTPException(429, "Too many wrong passwords. Try again in a minute.")
         if not (right := _same(password, expand(serve.password))):
             self._wrong.append((now, client))

@@ -1,6 +1,5 @@
 """`/metrics`, for Prometheus. All is read from the store, so it covers crawls on other machines too."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -30,40 +29,29 @@ class _Reading:
 
     def collect(self) -> Iterator[Metric]:
         store, config, now = self.visit.store, self.visit.config, self.visit.now
-        sites, waiting = site_health(store, config, now), backlog(store)
-        healths = Counter(site.health for site in sites)
-        finished = [run for run in last_runs(store, 20) if run.finished][:1]
-        yield _gauge(
-            "sites", "Sites in each state of health.", "health", {str(it): healths[it] for it in Health}
-        )
-        yield _gauge(
-            "site_failures", "Failed checks in a row.", "site", {it.site: it.failures for it in sites}
-        )
-        yield _gauge(
-            "site_last_success_timestamp_seconds",
-            "When the site was last read, or 0.",
-            "site",
-            {it.site: it.last_success or 0 for it in sites},
-        )
-        counts = {kind: queries.count_changes(store, kind=kind) for kind in queries.NEWS}
-        yield _gauge("changes", "Changes in the store.", "kind", counts)
-        alerts = {name: waiting[name].waiting if name in waiting else 0 for name in config.alerts}
+        sites = site_health(store, config, now)
+        healths = {str(health): sum(site.health == health for site in sites) for health in Health}
+        failures = {site.site: site.failures for site in sites}
+        successes = {site.site: site.last_success or 0 for site in sites}
+        changes = {kind: queries.count_changes(store, kind=kind) for kind in queries.NEWS}
+        waiting = backlog(store, config.alerts)
+        alerts = {name: waiting[name].waiting for name in config.alerts}
+        up = {node.name: node.up for node in nodes(store, now)}
+        streams = {stream.stream: stream.health == "ok" for stream in stream_health(store, config, now)}
+
+        yield _gauge("sites", "Sites in each state of health.", "health", healths)
+        yield _gauge("site_failures", "Failed checks in a row.", "site", failures)
+        yield _gauge("site_last_success_timestamp_seconds", "When it was last read, or 0.", "site", successes)
+        yield _gauge("changes", "Changes in the store.", "kind", changes)
         yield _gauge("alerts_waiting", "Alerts that are not sent yet.", "rule", alerts)
-        yield _gauge(
-            "node_up", "Whether it takes crawls.", "node", {it.name: it.up for it in nodes(store, now)}
-        )
-        streams = {it.stream: it.health == "ok" for it in stream_health(store, config, now)}
+        yield _gauge("node_up", "Whether it takes crawls.", "node", up)
         yield _gauge("stream_up", "Whether it is connected.", "stream", streams)
-        yield GaugeMetricFamily(
-            "webwatch_config_ok",
-            "Whether the file's last edit is in use.",
-            not self.visit.desk.service.config_error,
-        )
-        for run in finished:
+        is_used = not self.visit.desk.service.config_error
+        yield GaugeMetricFamily("webwatch_config_ok", "Whether the file's last edit is in use.", is_used)
+        if run := next((run for run in last_runs(store, 20) if run.finished), None):
+            length = run.finished - run.started
             yield GaugeMetricFamily("webwatch_last_crawl_timestamp_seconds", "When it ended.", run.finished)
-            yield GaugeMetricFamily(
-                "webwatch_last_crawl_duration_seconds", "Its length.", run.finished - run.started
-            )
+            yield GaugeMetricFamily("webwatch_last_crawl_duration_seconds", "Its length.", length)
 
 
 def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> Metric:

@@ -31,7 +31,7 @@ def compared(visit: Visit, old: Change, new: Change) -> tuple[list[Edit], list[M
     edits, muted = _of_pages(*pages) if len(pages) == 2 else (None, [])
     if edits is None:
         before, after = ("" if change.kind == "removed" else change.text for change in (old, new))
-        edits = [Edit(before, after)] * (before != after)
+        edits = [Edit(before, after)] if before != after else []
     files = [[(file.name, file.digest) for file in change.attachments] for change in (old, new)]
     return edits + _exchanged(*files), muted
 

@@ -37,12 +37,9 @@ class Words:
         text = korean()["texts"].get(text, text) if self.language == "ko" else text
         if not values:
             return text
-        forms = text.split("|")
-        if "count" in values:
-            return forms[0 if values["count"] == 1 else -1].format(
-                **values | {"count": f"{values['count']:,}"}
-            )
-        return forms[0].format(**values)
+        one, _, many = text.partition("|")
+        count = values.get("count", 1)
+        return (one if count == 1 else many or one).format(**values | {"count": f"{count:,}"})
 
     def cause(self, text: str) -> str:
         """Other packages say in English why something failed. A known cause gets its Korean above that."""

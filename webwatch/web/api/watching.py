@@ -139,13 +139,13 @@ def _sites(visit: Visit, names: list[str] | None = None) -> list[dict[str, Any]]
 
 
 def _rules(visit: Visit) -> dict[str, dict[str, Any]]:
-    waiting = backlog(visit.store)
+    waiting = backlog(visit.store, visit.config.alerts)
     return {
         name: {key: getattr(rule, key) for key in ("name", *shapes.RuleFilters.model_fields)}
         | {
             "channels": list(map(label, rule.to)),
-            "waiting": waiting[name].waiting if name in waiting else 0,
-            "error": query_error(rule) or (waiting[name].error if name in waiting else ""),
+            "waiting": waiting[name].waiting,
+            "error": query_error(rule) or waiting[name].error,
         }
         for name, rule in visit.config.alerts.items()
     }

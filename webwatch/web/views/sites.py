@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from datetime import date
+from math import ceil
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Query, Response
@@ -65,7 +66,7 @@ def sites(
         health=health,
         find=find,
         page=page,
-        pages=-(-len(found) // PAGE),
+        pages=ceil(len(found) / PAGE),
     )
 
 
