@@ -1,27 +1,39 @@
-"""Subjects and the analyst's speed on public data.
+"""The quality of subjects, and the speed of the commands that work on text, on public data.
 
-    python benchmarks/language.py DATA [subjects] [speed] [trends]
+    python -m benchmarks.language DATA subjects
+    python -m benchmarks.language DATA commands [--sizes 20 2000 20000] [--stores sqlite mongodb]
 
-DATA holds ynat/headlines.jsonl.gz (KLUE-YNAT), ag-news/articles.jsonl.gz and sci-news-sum/articles.jsonl.
+DATA holds the folders ynat (KLUE-YNAT), ag-news, sci-news-sum, nsmc and articles. A store of size N has N
+changes, 5N social posts and N/20 whole pages. Commands start cold. Their figures are CPU seconds, those of
+workers and mongod included. Linux only.
 """
 
+import argparse
 import gzip
 import json
 import random
-import sys
+import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from itertools import cycle, islice, product
 from pathlib import Path
 
+from benchmarks.interfaces import cpu_seconds
+from tests.project import Project
+from tests.stores import running_mongod
 from webwatch.analysis.analyst import Analyst
 from webwatch.analysis.lessons import lesson, teach
-from webwatch.analysis.trends import trends
+from webwatch.config.load import load
 from webwatch.config.schema import Config, Subject
-from webwatch.model.base import timestamp
+from webwatch.model.base import digest, timestamp
 from webwatch.model.changes import Change
+from webwatch.model.reading import Source
+from webwatch.model.state import PageState
 from webwatch.search.index import index_changes
+from webwatch.store import bodies
 from webwatch.store.connect import connect
 from webwatch.store.records import batches
 
@@ -40,7 +52,8 @@ ENGLISH = {
     "Business": "stocks profit prices market company economy sales bank",
     "Sci/Tech": "software internet computer space Microsoft technology scientists web",
 }
-NOW = 1_800_000_000
+NOW, YEAR = time.time(), 365 * 86400
+PAGES_A_SITE = 20
 Text = tuple[str, str, str]
 """A title, a body and a subject."""
 
@@ -60,27 +73,26 @@ def analyst_for(words: dict[str, str]) -> Iterator[Analyst]:
             yield Analyst(store, config)
 
 
-def collect(analyst: Analyst, texts: list[Text], index: bool = False) -> None:
+def collect(analyst: Analyst, texts: list[Text]) -> None:
     """As a crawl does, spread over 1,000 sites and a year."""
     for batch in batches(enumerate(texts), 100):
         changes = [
             Change(
-                id=str(n),
+                id=digest(str(n)),
                 site=f"site{n % 1000}",
-                page=str(n),
+                page=digest("page", str(n)),
                 url=f"https://example.org/{n}",
                 title=title,
                 text=body,
                 kind="new",
-                detected=timestamp(NOW - 365 * 86400 * (1 - n / len(texts))),
+                detected=timestamp(NOW - YEAR * (1 - n / len(texts))),
             )
             for n, (title, body, _) in batch
         ]
         analyst.analyse(changes)
         analyst.store.insert(changes)
         analyst.remember(changes)
-        if index:
-            index_changes(analyst.store, changes)
+        index_changes(analyst.store, changes)
 
 
 def macro_f1(analyst: Analyst, test: list[Text]) -> str:
@@ -113,39 +125,83 @@ def subjects(data: Path) -> None:
     compare("AG News", ENGLISH, news[1000:], news[:1000])
 
 
-def speed(data: Path) -> None:
-    """A first visit: texts made of real sentences drawn at random."""
-    sentences = [f"{s}." for row in rows(data / "sci-news-sum/articles.jsonl") for s in row["sentences"]]
-    draw = random.Random(0)
-    for count, length in ((3000, 1), (3000, 20), (500, 2000)):
-        texts = [
-            (draw.choice(sentences)[:40], "\n".join(draw.choices(sentences, k=length)), "")
-            for _ in range(count)
-        ]
-        with analyst_for({}) as analyst:
-            began = time.process_time()
-            collect(analyst, texts)
-            each = (time.process_time() - began) / count * 1000
-        print(f"{count:,} texts of about {len(texts[0][1]):,} characters: {each:.1f} CPU ms each, stored")
+def notices(data: Path, count: int) -> list[Text]:
+    """Headlines, each once. One in four has a body: some lines of an article, or other headlines."""
+    draw, headlines = random.Random(0), rows(data / "ynat/headlines.jsonl.gz")
+    lines = [f"{s}." for row in rows(data / "sci-news-sum/articles.jsonl") for s in row["sentences"]]
+    lines += [row["title"] for row in headlines]
+    return [
+        (row["title"], "" if n % 4 else "\n".join(draw.choices(lines, k=25)), row["label"])
+        for n, row in enumerate(draw.sample(headlines, count))
+    ]
 
 
-def trend_times(data: Path) -> None:
-    titles = [row["title"] for row in rows(data / "ynat/headlines.jsonl.gz")]
-    draw = random.Random(0)
-    with analyst_for({}) as analyst:
-        collect(
-            analyst,
-            [(draw.choice(titles), "\n".join(draw.choices(titles, k=5)), "") for _ in range(100_000)],
-            True,
-        )
-        for words, days in (((), 30), ((), 365), (("대통령", "삼성", "AI"), 365)):
-            began = time.process_time()
-            found = trends(analyst.store, words, until=NOW, days=days, by="week")
-            taken, capped = time.process_time() - began, sum(line.capped for line in found.lines)
-            print(f"trends of {words or 'top ten'}, {days} days: {taken * 1000:.0f} CPU ms, {capped} capped")
+def write_lines(path: Path, records: Iterator[dict]) -> None:
+    path.write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), "utf-8")
+
+
+def prepare(project: Project, data: Path, size: int) -> list[Text]:
+    """Write the files that the commands read, and store the pages that `concepts` reads."""
+    texts = notices(data, size)
+    write_lines(project.path / "texts", ({"title": a, "text": b, "subject": c} for a, b, c in texts))
+    reviews = enumerate(rows(data / "nsmc/posts.jsonl.gz")[: 5 * size])
+    posts = ({"id": n, "time": NOW - n * 7919 % YEAR, "user": "u", "text": r["text"]} for n, r in reviews)
+    write_lines(project.path / "posts", posts)
+    sites = {}
+    with project.store() as store:
+        for n, file in enumerate(islice(cycle(sorted((data / "articles/pages").iterdir())), size // 20)):
+            site, url = f"site{n // PAGES_A_SITE}", f"https://example.org/{n}"
+            sites[site], body = {"url": url}, bodies.pack(Source(url, gzip.decompress(file.read_bytes())))
+            bodies.keep(store, [body])
+            page = PageState(id=url, site=site, role="page", link=None, url=url, body=body.id)
+            page.title = texts[n][0]
+            store.put([page])
+    project.configure(sites=sites, subjects={name: {"words": KOREAN[name].split()} for name in KOREAN})
+    return texts
+
+
+def time_commands(project: Project, texts: list[Text]) -> Iterator[tuple[str, float]]:
+    began = cpu_seconds() + time.process_time()
+    with project.store() as store:
+        collect(Analyst(store, load(project.path / "webwatch.toml")), texts)
+    yield "analysing, storing and indexing, as a crawl does", cpu_seconds() + time.process_time() - began
+    for line in (
+        *("ingest posts", "ingest posts --json", "learn texts", "analyse texts", "reindex"),
+        *("search 영화", "search 대통령 영화", "search 영화 NOT 영화", "search 영화 --limit 1000"),
+        *("trends", "trends --days 365", "trends 영화 대통령 AI --days 365", "concepts", "concepts --json"),
+    ):
+        began = cpu_seconds()
+        assert project.start(*line.split(), stdout=subprocess.DEVNULL).wait() == 0
+        yield line.replace(" --json", ", again"), cpu_seconds() - began
+
+
+def commands(data: Path, sizes: list[int], stores: list[str]) -> None:
+    table = defaultdict(list)
+    for store, size in product(stores, sizes):
+        with ExitStack() as stack:
+            project = Project(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+            if store == "mongodb":
+                address = stack.enter_context(running_mongod(project.path / "mongod"))
+                project.env["MONGO_URI"] = f"mongodb://{address}/webwatch"
+            for label, seconds in time_commands(project, prepare(project, data, size)):
+                table[label].append(seconds)
+    print("".join(f"{f'{store} {size}':>15}" for store, size in product(stores, sizes)))
+    for label, row in table.items():
+        print("".join(f"{seconds:15.2f}" for seconds in row), "", label)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("measure", choices=["subjects", "commands"])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[20, 2000, 20_000])
+    parser.add_argument("--stores", nargs="+", choices=["sqlite", "mongodb"], default=["sqlite", "mongodb"])
+    options = parser.parse_args()
+    if options.measure == "subjects":
+        subjects(options.data)
+    else:
+        commands(options.data, options.sizes, options.stores)
 
 
 if __name__ == "__main__":
-    measures = {"subjects": subjects, "speed": speed, "trends": trend_times}
-    for measure in sys.argv[2:] or measures:
-        measures[measure](Path(sys.argv[1]))
+    main()

@@ -1,9 +1,10 @@
+import gzip
 import io
 import json
 
 import pytest
 
-from webwatch.analysis.lines import MAX_UNREADABLE, read_lines
+from webwatch.cli.lines import MAX_UNREADABLE, read_lines
 from webwatch.model.base import WebwatchError
 
 ROWS = [{"text": "선박 항만", "subject": "바다"}, {"text": "야구 홈런", "subject": "운동"}]
@@ -13,7 +14,7 @@ LINES = "\n".join(json.dumps(row, ensure_ascii=False) for row in ROWS)
 def read(data):
     file = io.BytesIO(data)
     file.name = "in.jsonl"
-    return [(line.texts(), line.subjects()) for line in read_lines(file)]
+    return [(line.texts(), line.subjects()) for line in read_lines(io.BufferedReader(file))]
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,7 @@ def read(data):
         LINES.encode("utf-16"),
         LINES.replace("text", "Text").encode(),
         json.dumps(ROWS, indent=2).encode(),
+        gzip.compress(LINES.encode()),
     ],
 )
 def test_a_file_is_read_however_it_was_saved(data):
@@ -30,12 +32,12 @@ def test_a_file_is_read_however_it_was_saved(data):
 
 
 def test_a_file_of_another_kind_is_refused_with_the_cause():
-    with pytest.raises(WebwatchError, match="line 1: it is not UTF-8"):
+    with pytest.raises(WebwatchError, match="it is not UTF-8"):
         read(LINES.encode("cp949"))
     file = io.BytesIO(b"a,b\n" * 1000)
     file.name = "in.csv"
     with pytest.raises(WebwatchError, match=f"over {MAX_UNREADABLE} lines"):
-        list(read_lines(file))
+        list(read_lines(io.BufferedReader(file)))
 
 
 def test_what_is_learnt_lasts_to_the_next_command(project):

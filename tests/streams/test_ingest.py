@@ -3,8 +3,11 @@ import json
 import subprocess
 from datetime import UTC
 
+import pytest
+
 from tests.streams.samples import account, commit, found, line, response, texts, tweet, until
 from webwatch.model.social import SocialPost
+from webwatch.search.index import map_posts
 from webwatch.streams import ingest, mapping
 from webwatch.streams.ingest import Ingest
 
@@ -42,6 +45,26 @@ def test_workers_keep_the_order_of_the_file(sqlite_store, tmp_path, monkeypatch)
     path = written(tmp_path / "posts", [line(n % 25, f"공고 {n}") for n in range(100)])
     assert run(sqlite_store, path, workers=2).posts == 100
     assert found(sqlite_store, "공고") == [f"공고 {n}" for n in range(75, 100)]
+
+
+def test_a_repeat_analyses_only_what_the_index_lacks(store, tmp_path, monkeypatch):
+    run(store, written(tmp_path / "first", [line(1, "첫 공고")]))
+    with monkeypatch.context() as crash:
+        crash.setattr(store, "index", lambda entries: None)
+        run(store, written(tmp_path / "second", [line(2, "둘째 공고")]))
+    analysed = []
+    monkeypatch.setattr(mapping, "map_posts", lambda posts: analysed.extend(posts) or map_posts(posts))
+    run(store, written(tmp_path / "both", [line(1, "첫 공고"), line(2, "둘째 공고")]))
+    assert [post.content for post in analysed] == ["둘째 공고"]
+    assert sorted(found(store, "공고")) == ["둘째 공고", "첫 공고"]
+
+
+@pytest.mark.parametrize("batch", [1, 2, 10])
+def test_the_last_version_wins_though_it_was_stored_before(sqlite_store, tmp_path, monkeypatch, batch):
+    monkeypatch.setattr(ingest, "POSTS_AT_ONCE", batch)
+    run(sqlite_store, written(tmp_path / "first", [line(1, "끝 공고")]))
+    run(sqlite_store, written(tmp_path / "both", [line(1, "처음 공고"), line(2, "a"), line(1, "끝 공고")]))
+    assert found(sqlite_store, "공고") == ["끝 공고"]
 
 
 def test_a_small_file_starts_no_worker(sqlite_store, tmp_path, monkeypatch):

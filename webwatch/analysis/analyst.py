@@ -29,6 +29,8 @@ THIN = 200
 UNREMEMBERED = 10_000
 """The terms of this many changes are kept between `analyse` and `remember`."""
 
+_FORM = re.compile("서식|양식|신청서|동의서|원서|form", re.IGNORECASE)
+
 logger = logging.getLogger(__name__)
 
 
@@ -75,20 +77,13 @@ class Analyst:
         collection.add(self.store, terms)
 
     def _fill(self, changes: Sequence[Change]) -> None:
-        documents, terms = [], []
-        for change in changes:
-            edited = change.kind == "updated" and not change.is_post
-            changed = "\n".join(change.added or change.removed)[:MAX_TEXT] if edited else ""
-            documents.append(
-                Document(change.title, self._body(change), self.config.language, changed=changed)
-            )
-            terms.append(candidates(documents[-1]))
+        documents = list(map(self._document, changes))
+        terms = list(map(candidates, documents))
         for change, found, analysis in zip(changes, terms, self._analyses(documents, terms), strict=True):
             change.keywords, change.summary = analysis.keywords, analysis.summary
-            mapped = self._sorter.of_category(change)
-            change.subjects = (
-                list(dict.fromkeys([mapped, *analysis.subjects])) if mapped else analysis.subjects
-            )
+            change.subjects = analysis.subjects
+            if mapped := self._sorter.of_category(change):
+                change.subjects = list(dict.fromkeys([mapped, *analysis.subjects]))
             if is_first(change) and len(self._terms) < UNREMEMBERED:
                 self._terms[change.id] = list(found)
             if change.kind == "updated":
@@ -102,6 +97,11 @@ class Analyst:
             Analysis(keywords(found, uses, texts), summary(document), classifier.classify(document))
             for document, found in zip(documents, terms, strict=True)
         ]
+
+    def _document(self, change: Change) -> Document:
+        is_edited_page = change.kind == "updated" and not change.is_post
+        changed = "\n".join(change.added or change.removed) if is_edited_page else ""
+        return Document(change.title, self._body(change), self.config.language, changed=changed)
 
     def _body(self, change: Change) -> str:
         body = change.text
@@ -136,7 +136,4 @@ class Analyst:
 
 def _is_form(file: Attachment) -> bool:
     """A form to fill in says less than the notice that it comes with."""
-    return (
-        re.search("서식|양식|신청서|동의서|원서|form", file.name, re.IGNORECASE) is not None
-        and "공고" not in file.name
-    )
+    return _FORM.search(file.name) is not None and "공고" not in file.name

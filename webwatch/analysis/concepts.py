@@ -39,7 +39,8 @@ def refresh(store: Store, config: Config, sites: Iterable[str] | None = None) ->
 
 
 def _refresh_site(store: Store, config: Config, site: Site) -> None:
-    known = (state for state in store.scan(PageState, {"site": site.name}) if state.body and not state.alias)
+    own = store.scan(PageState, {"site": site.name}, order="due")  # the order that has an index
+    known = (state for state in own if state.body and not state.alias)
     states = nsmallest(MAX_PAGES, known, key=lambda it: (it.role == "post", it.depth, -it.seen, it.id))
     basis = digest(repr(config.language), *(state.body for state in states))
     if (kept := store.get(ConceptMap, [site.name]).get(site.name)) and kept.basis == basis:

@@ -29,6 +29,9 @@ SAMPLE_CHARACTERS = 800_000
 SHORTEST = 40
 """No text counts for fewer characters than this."""
 
+Text = tuple[str, str, list[str] | None]
+"""A title, a body and, if they are known, its subjects."""
+
 
 def words(config: Config) -> dict[str, tuple[str, ...]]:
     """Each subject in force, with its words: the user's, or else the built-in ones."""
@@ -53,6 +56,14 @@ class Sorter:
         return Subjects(words(self.config), self.config.language)
 
     @cached_property
+    def _settings(self) -> str:
+        """A digest of those that a model depends on."""
+        from webwatch.language.learning import VERSION
+
+        categories = {name: site.categories for name, site in self.config.sites.items() if site.categories}
+        return digest(repr((VERSION, words(self.config), self.config.language, categories)))
+
+    @cached_property
     def _posts(self) -> int:
         return self.store.count(SocialPost)
 
@@ -66,12 +77,10 @@ class Sorter:
 
     def classifier(self) -> "Classifier":
         """The current one. This takes a few seconds when the model must be made again."""
-        from webwatch.language.learning import VERSION, train
+        from webwatch.language.learning import train
         from webwatch.language.subjects import Classifier
 
-        categories = {name: site.categories for name, site in self.config.sites.items() if site.categories}
-        taught = collection.count(self.store, collection.LESSONS)
-        basis = digest(repr((VERSION, words(self.config), self.config.language, categories, taught)))
+        basis = digest(self._settings, str(collection.count(self.store, collection.LESSONS)))
         collected = collection.count(self.store, collection.TEXTS) + self._posts
         if self._classifier is None or not _is_current(self._classifier.model, basis, collected):
             model = self.store.get(SubjectModel, [MODEL]).get(MODEL)
@@ -83,28 +92,24 @@ class Sorter:
         return self._classifier
 
     def _examples(self) -> Iterator["Example"]:
-        lessons = self.store.scan(Lesson, order="taught", reverse=True)
-        known = set(self._subjects.names)
-        yield from self._read(
-            ((it.title, it.text, it.subjects) for it in lessons if not it.subjects or known & {*it.subjects}),
-            LESSON_CHARACTERS,
-            taught=True,
-        )
-        changes = self.store.scan(Change, order="detected", reverse=True, limit=SAMPLE_CHARACTERS // SHORTEST)
-        yield from self._read(
-            (
-                (it.title, it.text, [subject] if (subject := self.of_category(it)) in known else None)
-                for it in changes
-                if is_first(it)
-            ),
-            SAMPLE_CHARACTERS,
-        )
+        yield from self._read(self._lessons(), LESSON_CHARACTERS, taught=True)
+        yield from self._read(self._changes(), SAMPLE_CHARACTERS)
         posts = self.store.scan(SocialPost, order="time", reverse=True)
         yield from self._read((("", post.content, None) for post in posts), SAMPLE_CHARACTERS)
 
-    def _read(
-        self, texts: Iterable[tuple[str, str, list[str] | None]], room: int, taught: bool = False
-    ) -> Iterator["Example"]:
+    def _lessons(self) -> Iterator[Text]:
+        """One that names only subjects that are gone teaches nothing."""
+        for lesson in self.store.scan(Lesson, order="taught", reverse=True):
+            if not lesson.subjects or any(name in self._subjects.names for name in lesson.subjects):
+                yield lesson.title, lesson.text, lesson.subjects
+
+    def _changes(self) -> Iterator[Text]:
+        newest = self.store.scan(Change, order="detected", reverse=True, limit=SAMPLE_CHARACTERS // SHORTEST)
+        for change in filter(is_first, newest):
+            subject = self.of_category(change)
+            yield change.title, change.text, [subject] if subject in self._subjects.names else None
+
+    def _read(self, texts: Iterable[Text], room: int, taught: bool = False) -> Iterator["Example"]:
         from webwatch.language.learning import Example
 
         columns = {name: column for column, name in enumerate(self._subjects.names)}

@@ -20,6 +20,7 @@ from webwatch.model.changes import Change
 from webwatch.model.social import SocialPost
 from webwatch.search.find import times
 from webwatch.store.protocol import R, Store, Where
+from webwatch.store.queries import EVERY_KIND
 
 MAX_WORDS = 20
 MAX_DAYS = 3660
@@ -96,7 +97,8 @@ def _phrase(text: str) -> str:
 
 
 def _frequent(store: Store, site: str | None, start: float, stop: float, language: Language) -> list[str]:
-    changes = _sample(store, Change, {"site": site} if site else {}, "detected", start, stop)
+    where: Where = {"site": site, "kind": list(EVERY_KIND)} if site else {}  # the index by site needs a kind
+    changes = _sample(store, Change, where, "detected", start, stop)
     texts = list({change.page: change.keywords[:5] for change in changes}.values())
     for post in _sample(store, SocialPost, {}, "time", start, stop):
         if site in (None, post.network):

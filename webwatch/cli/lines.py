@@ -52,7 +52,6 @@ def read_lines(file: BufferedReader) -> Iterator[Line]:
             continue
         unreadable += 1
         if unreadable > MAX_UNREADABLE:
-            raise WebwatchError(
-                f"{file.name}: over {MAX_UNREADABLE} lines cannot be read. Line {number}: {value}"
-            )
+            cause = f"over {MAX_UNREADABLE} lines cannot be read"
+            raise WebwatchError(f"{file.name}: {cause}. Line {number}: {value}")
         yield Line(number, {}, str(value))

@@ -24,6 +24,7 @@ HEADLINE = 120
 MOST = 3
 
 _DIGITS, _LATIN = re.compile("[0-9]+"), re.compile("[A-Za-z ]+")
+_KOREAN = re.compile("[가-힣 ]+")
 
 Floats = NDArray[np.float32]
 
@@ -38,12 +39,11 @@ class Subjects:
     """Names, each with its words. A name is also one of its own words."""
 
     def __init__(self, words: Mapping[str, Sequence[str]], language: Language) -> None:
-        self.names, self.language = list(words), language
+        self.names = list(words)
         self._owners: dict[str, set[int]] = {}
         for column, name in enumerate(self.names):
             for word in (name, *words[name]):
-                spelt = "".join(_pieces(Document(word, "", language), 0, OPENING))
-                self._owners.setdefault(spelt, set()).add(column)
+                self._owners.setdefault(_spelt(word, language), set()).add(column)
         self._beginnings = {word[:end] for word in self._owners for end in range(1, len(word) + 1)}
 
     def named_by(self, category: str) -> str | None:
@@ -113,6 +113,13 @@ class Classifier:
         best, *others = sorted(range(len(scores)), key=lambda column: -scores[column])[:MOST]
         close = [column for column in others if scores[column] >= max(1, 0.6 * scores[best])]
         return [self.subjects.names[column] for column in (best, *close)]
+
+
+def _spelt(word: str, language: Language) -> str:
+    """As its pieces spell it. Plain Korean is the same however it is cut, which spares the analyser."""
+    if _KOREAN.fullmatch(word):
+        return key(word)
+    return "".join(_pieces(Document(word, "", language), 0, OPENING))
 
 
 def _pieces(document: Document, start: int, end: int) -> list[str]:

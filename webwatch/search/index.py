@@ -61,6 +61,16 @@ def forget_account(store: Store, account: str) -> int:
     return index_posts(store, (deletion(post.id) for post in posts))
 
 
+def already_indexed(store: Store, posts: Sequence[SocialPost]) -> set[str]:
+    """The ids of those that are stored and indexed just as they are."""
+    stored = store.get(SocialPost, [post.id for post in posts])
+    pairs = ((stored[post.id], post) for post in posts if post.id in stored)
+    same = [old for old, new in pairs if old == replace(new, version=old.version)]
+    entries = store.entries([SOCIAL + post.id for post in same]) if same else {}
+    revisions = {id.removeprefix(SOCIAL): entry.revision for id, entry in entries.items()}
+    return {post.id for post in same if revisions.get(post.id) == _revision(post)}
+
+
 def deletion(id: str) -> SocialPost:
     return SocialPost(id=id, time="", content="", user="", deleted=True)
 

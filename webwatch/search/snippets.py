@@ -69,7 +69,8 @@ def snippet(
     stop = start + width
     if stop < len(text):
         stop = max(line.rfind(" ", stop - 20, stop + 1), 0) or stop
-    opening, closing = "…" * (start > 0), "…" * (stop < len(text))
+    opening = "…" if start > 0 else ""
+    closing = "…" if stop < len(text) else ""
     shift = len(opening) - start
     spans = [
         (max(at, start) + shift, min(end, stop) + shift) for at, end, _ in found if at < stop and end > start

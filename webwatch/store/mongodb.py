@@ -56,7 +56,8 @@ class MongoStore:
                 group = distinct(group)
                 won = _swap(Table(self._server, kind), group)
                 for record in group:
-                    record.version += record.id in won
+                    if record.id in won:
+                        record.version += 1
                 written |= won
         return written
 
@@ -86,11 +87,9 @@ class MongoStore:
         with self._server.explained():
             table, key = Table(self._server, kind), key_of(order)
             selection, hint = table.selection(where or {}, order)
-            tests = [selection]
-            tests += [{key: {test: at}} for test, at in (("$gte", start), ("$lt", stop)) if at is not None]
+            tests = [selection, *_bounds(key, start, stop)]
             if after:
-                (value, id), past, before = after, *(("$lte", "$gte") if reverse else ("$gte", "$lte"))
-                tests += [{key: {past: value}}, {"$nor": [{"$and": [{key: value}, {"_id": {before: id}}]}]}]
+                tests += _beyond(key, *after, reverse)
             sort = list(dict.fromkeys((key, "_id"), -1 if reverse else 1).items())
             options = {"sort": sort, "limit": limit or 0, "batch_size": 1000, "allow_disk_use": True} | hint
             with table.collection.find({"$and": tests}, **options) as cursor:
@@ -100,7 +99,8 @@ class MongoStore:
         with self._server.explained():
             table = Table(self._server, kind)
             selection, hint = table.selection(where or {})
-            return table.collection.count_documents(selection, **hint if where else {"hint": "_id_"})
+            options = hint if where else {"hint": "_id_"}
+            return table.collection.count_documents(selection, **options)
 
     def index(self, entries: Sequence[Entry]) -> None:
         with self._server.explained():
@@ -120,6 +120,16 @@ class MongoStore:
 
     def close(self) -> None:
         self._server.close()
+
+
+def _bounds(key: str, start: Value | None, stop: Value | None) -> list[Document]:
+    return [{key: {test: at}} for test, at in (("$gte", start), ("$lt", stop)) if at is not None]
+
+
+def _beyond(key: str, value: Value, id: str, reverse: bool) -> list[Document]:
+    """A range that an index can serve, less the records of that value which were given already."""
+    onward, given = ("$lte", "$gte") if reverse else ("$gte", "$lte")
+    return [{key: {onward: value}}, {"$nor": [{"$and": [{key: value}, {"_id": {given: id}}]}]}]
 
 
 def _swap(table: Table[R], records: list[R]) -> set[str]:

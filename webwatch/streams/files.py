@@ -43,7 +43,11 @@ def items(file: io.BufferedReader) -> Iterator[Item | None]:
     cutter = _Cutter()
     try:
         for text in _texts(file):
-            yield from cutter.feed(text) if text is not None else [*cutter.cut(), None]
+            if text is None:
+                yield from cutter.cut()
+                yield None
+            else:
+                yield from cutter.feed(text)
     except (OSError, EOFError, zlib.error, UnicodeError) as error:
         yield from cutter.cut()
         yield Item(cutter.line, UnreadableError(f"the file is damaged or cut off from here on ({error})"))
@@ -100,7 +104,7 @@ class _Cutter:
             except EOFError:
                 if len(text) - start <= MAX_OBJECT:
                     break
-                cause = f"it is over the limit of {MAX_OBJECT:,} characters; write one post a line"
+                cause = f"it is over the limit of {MAX_OBJECT:,} characters; write one object a line"
                 value, end = self._refuse(cause)
             self._move(end)
             if value is not None:
@@ -150,7 +154,7 @@ class _Cutter:
         if preamble := _PREAMBLE.match(self._text, self._at):
             return None, preamble.end()
         if not (field := _FIELD.match(self._text, self._at)):
-            return self._refuse("it is not a JSON object; write one post a line")
+            return self._refuse("it is not a JSON object; write one a line")
         if field[1] == "event":
             self._event = field[2].strip()
         if field[1] == "data":

@@ -1,6 +1,7 @@
 """Social posts from files into the store. Repeating it, or running it on several machines, is safe."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import cast
 
-from webwatch.search.index import POSTS_AT_ONCE, forget_account, reduce_posts
+from webwatch.search.index import POSTS_AT_ONCE, already_indexed, forget_account, reduce_posts
 from webwatch.store.protocol import Store
 from webwatch.streams.events import Departure, Event, UnreadableError
 from webwatch.streams.files import Item, items
@@ -37,15 +38,27 @@ class Ingest:
 
     def __init__(self, store: Store, zone: tzinfo, complain: Callable[[str], None]) -> None:
         self._store, self._reader, self._complain = store, Reader(zone), complain
+        self._under_way = Counter[str]()
+        """The ids of the posts that have been read, and are not yet written."""
         self.tally = Tally()
 
     def run(self, paths: Iterable[str], workers: int = 0) -> Iterator[Tally]:
         """Yields after each batch that it has stored."""
         events = (event for path in paths for event in self._events(path))
-        for batch, entries in mapped(_batches(events), workers):
+        for batch, entries in mapped(map(self._without_repeats, _batches(events)), workers):
             self.tally.changed += reduce_posts(self._store, batch.posts, entries)
             self.tally.changed += sum(forget_account(self._store, account) for account in batch.departed)
+            self._under_way -= Counter(post.id for post in batch.posts)
             yield self.tally
+
+    def _without_repeats(self, batch: Batch) -> Batch:
+        """Spare the analyser what the store has already, unless another version of it is under way."""
+        uses = Counter(post.id for post in batch.posts)
+        alone = [post for post in batch.posts if uses[post.id] == 1 and post.id not in self._under_way]
+        repeats = already_indexed(self._store, alone)
+        batch.posts = [post for post in batch.posts if post.id not in repeats]
+        self._under_way.update(post.id for post in batch.posts)
+        return batch
 
     def _events(self, path: str) -> Iterator[Event | None]:
         piped = path == STANDARD_INPUT
@@ -57,17 +70,20 @@ class Ingest:
                     if item is None:
                         yield None
                     else:
-                        line, column = item.line, column + 1 if item.line == line else 1
+                        column = column + 1 if item.line == line else 1
+                        line = item.line
                         yield from self._read(item, name, column)
         except OSError as error:
             self._refuse(name, error.strerror or error)
 
     def _read(self, item: Item, name: str, column: int) -> Iterator[Event]:
         readings = [item.value] if isinstance(item.value, Exception) else list(self._reader.read(item.value))
-        self.tally.other += not readings
+        if not readings:
+            self.tally.other += 1
         for reading in readings:
             if isinstance(reading, UnreadableError):
-                self._refuse(f"{name}, line {item.line}" + f", item {column}" * (column > 1), reading)
+                place = f"{name}, line {item.line}"
+                self._refuse(f"{place}, item {column}" if column > 1 else place, reading)
                 continue
             if isinstance(reading, Departure) or reading.deleted:
                 self.tally.deletions += 1

@@ -73,8 +73,9 @@ def _with_backlog(batches: Iterable[Batch]) -> Iterator[tuple[Batch, bool]]:
     held, full = list[Batch](), 0
     for batch in batches:
         held.append(batch)
-        full += batch.full
-        if full > ALONE or not batch.full:
+        if batch.full and batch.posts:
+            full += 1
+        if full > ALONE or not batch.full or not batch.posts:
             yield from ((each, full > ALONE) for each in held)
             held.clear()
     yield from ((each, False) for each in held)

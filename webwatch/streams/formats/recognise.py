@@ -47,7 +47,8 @@ class Reader:
             case {"event": str(event)}:
                 yield from self._mastodon_event(event, record.get("payload"))
             case {"id": str(id), "action": str(action)}:  # The result of a compliance job of X.
-                yield from [deleted(f"{twitter.NETWORK}:{id}")] * (action == "delete")
+                if action == "delete":
+                    yield deleted(f"{twitter.NETWORK}:{id}")
             case _ if (includes is not NO_INCLUDES and "id" in record) or not _TWEET_KEYS.isdisjoint(record):
                 yield from twitter.read(record, includes)
             case _:
