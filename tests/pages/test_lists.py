@@ -463,3 +463,21 @@ def test_the_links_that_sort_an_emptied_board_are_not_rows():
         for n, name in enumerate(["작성일", "분류", "제목"])
     )
     assert read(f"<table><tr>{heads}</table>").rows == []
+
+
+def test_the_link_in_the_title_column_is_the_post_s_though_another_is_longer():
+    layout = TABLE.replace(
+        "총무과", "<a href='org.do?o={n}'>한국 가상 산업 기술 진흥원 지역산업육성본부 기업지원단</a>"
+    )
+    assert read(board(layout)).rows[1].url == HOME + "view.do?id=900"
+
+
+def test_beside_a_board_another_board_counts_and_a_box_of_news_does_not():
+    other = board(TABLE.replace("view.do", "bid.do"))
+    news = board("<ul>§<li><a href='/news/view?no={id}'>{title}</a> {day}§</ul>")
+    assert [len(posts.rows) for posts in read(board(TABLE) + other + news).lists] == [6, 6]
+
+
+def test_unmarked_page_numbers_go_on_from_the_list_s_address():
+    pager = pages(range(1, 5), 0, "<a onclick='unseen({0})'>{0}</a>")
+    assert read(board(TABLE) + pager, HOME + "list.do?page=2").next == Link(HOME + "list.do?page=3")

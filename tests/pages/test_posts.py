@@ -418,6 +418,11 @@ def test_tools_polls_and_tags_are_no_part_of_the_body(parts):
     assert with_parts(**parts).article.text.splitlines() == LONG
 
 
+def test_a_file_whose_name_is_cut_short_is_kept_beside_whole_ones():
+    files = with_parts(FILE + '<a href="/down.do?f=2">2026년 참여 기관 신청...</a>').article.attachments
+    assert [file.url[-3:] for file in files] == ["f=1", "f=2"]
+
+
 def test_a_page_that_was_read_is_freed_with_no_collection():
     gc.disable()
     try:

@@ -34,6 +34,12 @@ def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
         node = node.parent
 
 
+def preceding(node: LexborNode) -> Iterator[LexborNode]:
+    """Its earlier siblings, the nearest first. Texts are among them."""
+    while (previous := node.prev) is not None:
+        yield (node := previous)
+
+
 def ids(nodes: Iterable[LexborNode]) -> set[int]:
     """Nodes are told apart by address, since `==` compares their whole markup."""
     return {node.mem_id for node in nodes}

@@ -18,7 +18,7 @@ _LEAD = regex(
 
 
 def file_name(text: str) -> str:
-    """The name in `첨부파일 : 공고문.hwp (24 KB)` or `공고문 [hwp, 24KB]`, or "" if the text names no file."""
+    """The name in `첨부파일 : 공고문.hwp (24 KB)` or `공고문 [hwp, 24KB]`, if there is one."""
     text = text[:MAX_NAME]
     if "." in text and (found := _NAME.match(text)):
         return _LEAD.sub("", found[0]).strip()

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from webwatch import urls
 from webwatch.model.reading import Source
-from webwatch.pages.elements import is_hidden, lineage
+from webwatch.pages.elements import is_hidden, lineage, names
 from webwatch.pages.markup import Markup
 
 _PROMPT = 5
@@ -26,6 +26,7 @@ _NOT_CONTENT = re.compile(
     r"|session|widgets?|chat\w*|captcha|editor|smarteditor\w*|viewer|gnb|footer|sidebar|modal)(?![a-z])",
     re.IGNORECASE,
 )
+_APART = ("noscript", "aside", "footer", "nav")
 _SHRUNK = re.compile(r"(?<![-\w])width\s*:\s*[01](?![\d.])", re.IGNORECASE)
 _ADDRESSES = ("href", "src", "action", "data", "data-src", "data-href", "data-url")
 
@@ -84,20 +85,17 @@ def _frames(markup: Markup, dom: LexborHTMLParser) -> list[tuple[LexborNode, str
 def _shows_content(node: LexborNode, url: str) -> bool:
     """A height says nothing: scripts often set it once the frame has loaded."""
     width = node.attrs.sget("width").removesuffix("px")
-    if (width.isdecimal() and len(width) < 3 and int(width) < _SMALL_FRAME) or _NOT_CONTENT.search(
-        url.partition("?")[0]
-    ):
+    is_tiny = width.isdecimal() and len(width) < 3 and int(width) < _SMALL_FRAME
+    if is_tiny or _NOT_CONTENT.search(url.partition("?")[0]):
         return False
-    for box in islice(lineage(node), 4):
-        attrs = box.attrs
-        called = " ".join(attrs.sget(key) for key in ("id", "class", "name"))
-        if box.tag in ("noscript", "aside", "footer", "nav") or is_hidden(box):
-            return False
-        if _SHRUNK.search(attrs.sget("style")) or (
-            box.tag != "body" and _NOT_CONTENT.search(called.replace("editor", ""))
-        ):
-            return False
-    return True
+    return not any(map(_is_no_content, islice(lineage(node), 4)))
+
+
+def _is_no_content(box: LexborNode) -> bool:
+    if box.tag in _APART or is_hidden(box) or _SHRUNK.search(box.attrs.sget("style")):
+        return True
+    called = f"{names(box)} {box.attrs.sget('name')}".replace("editor", "")
+    return box.tag != "body" and bool(_NOT_CONTENT.search(called))
 
 
 def _redirect(markup: Markup) -> str | None:
@@ -115,15 +113,11 @@ def _redirect(markup: Markup) -> str | None:
 def _script_targets(dom: LexborHTMLParser) -> list[str]:
     """Where an all but empty page sends every visitor. A script that asks or warns first is no redirect."""
     body = dom.body
-    if (
-        body is None
-        or sum(len(node.text(deep=False, strip=True)) for node in dom.css("body, body :not(script, style)"))
-        > 200
-    ):
+    shown = sum(len(node.text(deep=False, strip=True)) for node in dom.css("body, body :not(script, style)"))
+    if body is None or shown > 200:
         return []
-    code = ";".join(
-        [*(_COMMENT.sub("", node.text()) for node in dom.css("script")), body.attrs.sget("onload")]
-    )
+    scripts = [_COMMENT.sub("", node.text()) for node in dom.css("script")]
+    code = ";".join([*scripts, body.attrs.sget("onload")])
     if _CONDITIONAL.search(code) or dom.css_first("button, input, iframe, table a"):
         return []
     return [found[2] for found in _REDIRECT.finditer(code)]

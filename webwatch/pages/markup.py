@@ -9,7 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 from webwatch import urls
 from webwatch.config.schema import Site
 from webwatch.model.base import WebwatchError
-from webwatch.model.reading import Source
+from webwatch.model.reading import Link, Source
+from webwatch.pages.dates import find_date
 from webwatch.pages.lazy import lazy
 from webwatch.pages.nesting import nests_deeper, reopens_more
 
@@ -73,6 +74,16 @@ class Markup:
 
     def resolve(self, href: str) -> str | None:
         return urls.resolve(self.base, href, self.source.encoding)
+
+    def link(self, href: str) -> Link | None:
+        return Link(url) if href and (url := self.resolve(href)) else None
+
+    def opens(self, link: Link | None) -> str:
+        """What a browser can open to reach a link: this page, when the link is a POST or is not known."""
+        return link.url if link and link.body is None else self.source.url
+
+    def date(self, text: str) -> str | None:
+        return find_date(text, self.now, self.site.timezone)
 
 
 def _require_limits(markup: bytes) -> None:

@@ -11,6 +11,7 @@ from webwatch.pages.lazy import lazy, regex
 from webwatch.pages.markup import Markup
 from webwatch.pages.roles import SIDE, roles_of
 
+_MOST_MENUS = 300
 _MENU_LINKS, _MENU_ITEM = 6, 20
 """The fewest links in a plain menu, and the most characters that it has for each."""
 _OF_A_BOARD = regex(r"(?<!\S)(?:\[?\d+(?:\]|페이지)?(?!\S)|목록|이전 ?글|다음 ?글)|\.[a-zA-Z]{3,4}\b")
@@ -68,7 +69,7 @@ class Regions:
         if self._site.select or self._site.fields:
             return {}
         menus, inner = {}, set[int]()
-        for node in self._dom.css("ul"):
+        for node in self._dom.css("ul")[:_MOST_MENUS]:
             if node.mem_id not in inner and (links := self._menu_links(node)):
                 menus[node.mem_id] = links
                 inner |= ids(node.css("ul"))

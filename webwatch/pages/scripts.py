@@ -1,15 +1,16 @@
 """Where a click on an element leads, and which id it holds. No script is run."""
 
 import re
-from urllib.parse import quote_plus, unquote, unquote_plus
+from urllib.parse import quote, quote_plus, unquote
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Link
-from webwatch.pages.elements import lineage
 from webwatch.pages.markup import Markup
 
 _ARGUMENT = re.compile(r"""'([^']*)'|"([^"]*)"|(?<![\w.])(\d+)(?![\w.])""")
+_VOID = re.compile(r"\bvoid\s*\(?0\)?")
+_PLACE = re.compile(r"(?<!\$)\{(\d*)\}")
 _CANCELS = re.compile(r"return\s+false|preventDefault")
 _NOT_AN_ID = re.compile(r"toggle|target|index|row|page|aos|width|height|count|date|time|track|ga-|wow|delay")
 _ID = re.compile(r"(?=\D*\d)[\w=-]+")
@@ -17,12 +18,10 @@ _ID = re.compile(r"(?=\D*\d)[\w=-]+")
 
 def link_of(markup: Markup, node: LexborNode) -> Link | None:
     """The request that a click makes, if the page shows it."""
-    if node.tag == "option":
-        return _option_link(markup, node)
     href = href_of(node)
     if href and not _overrides(node, href):
-        return Link(url) if (url := markup.resolve(href)) else None
-    return script_link(markup, node) or (Link(url) if href and (url := markup.resolve(href)) else None)
+        return markup.link(href)
+    return script_link(markup, node) or markup.link(href)
 
 
 def href_of(node: LexborNode) -> str:
@@ -46,7 +45,7 @@ def handler_of(node: LexborNode) -> str:
 def token_of(node: LexborNode) -> str:
     """The ids that an element holds: its handler's arguments or else its `data-` ids, with commas between."""
     if arguments := _arguments(node):
-        return ",".join(each.replace(",", "%2C") for each in arguments)
+        return as_token(arguments)
     return ",".join(
         value
         for name, value in node.attributes.items()
@@ -54,65 +53,35 @@ def token_of(node: LexborNode) -> str:
     )
 
 
+def as_token(ids: list[str]) -> str:
+    return ",".join(each.replace(",", "%2C") for each in ids)
+
+
+def post_link(markup: Markup, token: str) -> Link | None:
+    """The site's `post_url`, filled with a token's ids. None if there are too few."""
+    if not (markup.site.post_url and token):
+        return None
+    values = [quote(value, "%", markup.source.encoding, "xmlcharrefreplace") for value in token.split(",")]
+    try:
+        return markup.link(_PLACE.sub(lambda found: values[int(found[1] or 0)], markup.site.post_url))
+    except IndexError:
+        return None
+
+
 def script_link(markup: Markup, node: LexborNode) -> Link | None:
     """The request that the element's handler or form makes, whatever its `href` says."""
     code, token = handler_of(node), token_of(node)
-    submits = node.attrs.get("type") == "submit" and not token
-    if not (code or token or submits):
+    if not (code or token or node.tag == "option" or node.attrs.get("type") == "submit"):
         return None
-    from webwatch.pages.handlers import browser, source, trace
+    from webwatch.pages.handlers import actions
 
-    tab = browser.Browser(markup)
-    if handler := source.parse(code) if "(" in code or "=" in code else markup.scripts.bound(node):
-        trace.Trace(tab, markup.scripts).click(handler, node)
-    elif submits and (form := source.form_of(node)):
-        tab.submit(form)
-    return _carrying(tab.requests, [each for each in token.split(",") if each], markup.source.encoding)
-
-
-def submit_with(markup: Markup, field: LexborNode, value: str) -> Link | None:
-    """The request that a field's form makes once the field has a value."""
-    from webwatch.pages.handlers import browser, source
-
-    tab = browser.Browser(markup)
-    tab.set(field, "value", value)
-    tab.submit(source.form_of(field) or field)
-    return next(iter(tab.requests), None)
-
-
-def _option_link(markup: Markup, option: LexborNode) -> Link | None:
-    """The request that choosing an option makes, at once or through the button after its menu."""
-    from webwatch.pages.handlers import browser, source, trace
-
-    value = option.attrs.sget("value")
-    select = next((above for above in lineage(option) if above.tag == "select"), option)
-    tab = browser.Browser(markup)
-    tab.set(select, "value", value)
-    if code := select.attrs.sget("onchange"):
-        trace.Trace(tab, markup.scripts).click(source.parse(code), select)
-    elif button := (select.parent or select).css_first("select ~ :is(a, button, input)"):
-        trace.Trace(tab, markup.scripts).click(source.parse(handler_of(button)), button)
-    if link := _carrying(tab.requests, [value], markup.source.encoding):
-        return link
-    return Link(url) if browser.ADDRESS.fullmatch(value) and (url := markup.resolve(value)) else None
-
-
-def _carrying(requests: list[Link], arguments: list[str], encoding: str) -> Link | None:
-    """The request that holds most of the arguments. One that holds none is a detour, as to a login page."""
-
-    def held(link: Link) -> int:
-        sent = unquote_plus(f"{link.url} {link.body or ''}", encoding)
-        return sum(unquote_plus(each, encoding).lstrip("./") in sent for each in arguments)
-
-    best = max(requests, key=held, default=None)
-    return best if best and (held(best) or not arguments) else None
+    if node.tag == "option":
+        return actions.choose(markup, node)
+    return actions.click(markup, node, code, [each for each in token.split(",") if each])
 
 
 def _arguments(node: LexborNode) -> list[str]:
-    code = handler_of(node)
-    if not code:
-        return []
-    call = re.sub(r"\bvoid\s*\(?0\)?", "", code).partition("(")[2]
+    call = _VOID.sub("", handler_of(node)).partition("(")[2]
     return ["".join(found) for found in _ARGUMENT.findall(call)]
 
 

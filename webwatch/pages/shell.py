@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.articles import labels
+from webwatch.pages import words
 from webwatch.pages.articles.article import Article
 from webwatch.pages.markup import Markup
 
@@ -26,13 +26,11 @@ def is_shell(markup: Markup, article: Article) -> bool:
     lines = [line for line in article.text.splitlines() if not _WAITING.search(line)]
     if not lines and not article.images and not dom.css_first("a[href]"):
         return True
-    own = (line for line in lines if not (labels.AFTERWORD.search(line) or labels.COPYRIGHT.search(line)))
+    own = (line for line in lines if not (words.AFTERWORD.search(line) or words.COPYRIGHT.search(line)))
     if sum(len(line) for line in own if len(line) > _SENTENCE) > _PROSE:
         return False
-    return has_gap(markup) or (
-        loads
-        and any(_is_empty(node) and (node.id or "") in code for node in dom.css(f":is({_BOARDS}){_ASIDE}"))
-    )
+    boards = dom.css(f":is({_BOARDS}){_ASIDE}") if loads else []
+    return has_gap(markup) or any(_is_empty(node) and (node.id or "") in code for node in boards)
 
 
 def has_gap(markup: Markup) -> bool:
@@ -49,6 +47,6 @@ def _awaits_rows(table: LexborNode) -> bool:
     heads = table.css("th")
     return (
         len(heads) >= 3
-        and any(labels.TITLE.match(head.text(strip=True)) for head in heads)
+        and any(words.TITLE.match(head.text(strip=True)) for head in heads)
         and all(map(_is_empty, table.css("td")))
     )

@@ -5,7 +5,7 @@ Length says nothing here, since a body may be two words or one image. In doubt, 
 
 from collections.abc import Iterator
 
-from webwatch.pages.articles import labels
+from webwatch.pages import words
 from webwatch.pages.articles.facts import Facts
 from webwatch.pages.articles.files import Offer
 from webwatch.pages.articles.furniture import Furniture
@@ -70,7 +70,7 @@ class BoardPost:
         return next(iter(named[-1:] or unnamed or heavy[-1:]), None)
 
     def _widgets(self, heart: Box) -> Iterator[Box]:
-        """The boxes below the text that ask the reader something, or are mostly links: polls, tags, sharing."""
+        """The boxes below the text that ask the reader something or are mostly links: polls, tags."""
         for box in self.boxes:
             if heart.end <= box.start < self.end and box.parent and heart.start in box.parent:
                 lines = self.lines[box.start : box.end]
@@ -98,7 +98,7 @@ class BoardPost:
         comments = {
             box.start
             for box in self.boxes
-            if box.roles & COMMENTS and (box.end - box.start > 3 or weight[box.start] >= _SLIGHT)
+            if box.roles & COMMENTS and (box.size > 3 or weight[box.start] >= _SLIGHT)
         }
         menus = {box.start for box in self.boxes if box.roles & MENU or box.tag == "address"}
         around = list(self.lines[self.title].box.outward())
@@ -138,7 +138,7 @@ class BoardPost:
         """Whether these buttons stand above the body, as some boards have them."""
         for n in range(turn + 1, min(frame.end, turn + 20)):
             line = self.lines[n]
-            if labels.AFTERWORD.search(line.text) or _is_footer(line):
+            if words.AFTERWORD.search(line.text) or _is_footer(line):
                 break
             if self.weights[n] and not line.is_link:
                 own = (box for box in line.box.outward() if box.start > turn)
@@ -149,12 +149,12 @@ class BoardPost:
 
 def _is_afterword(line: Line, seen: float) -> bool:
     """Above the text, "댓글 3" is only a counter."""
-    heads_comments = seen >= _SLIGHT and line.box.tag in HEADINGS and labels.COMMENTS.fullmatch(line.text)
-    return bool(heads_comments or (len(line.text) < 120 and labels.AFTERWORD.search(line.text)))
+    heads_comments = seen >= _SLIGHT and line.box.tag in HEADINGS and words.COMMENTS.fullmatch(line.text)
+    return bool(heads_comments or (len(line.text) < 120 and words.AFTERWORD.search(line.text)))
 
 
 def _is_footer(line: Line) -> bool:
-    return bool(labels.COPYRIGHT.search(line.text) or (line.is_link and labels.POLICY.search(line.text)))
+    return bool(words.COPYRIGHT.search(line.text) or (line.is_link and words.POLICY.search(line.text)))
 
 
 def _weight(line: Line) -> float:

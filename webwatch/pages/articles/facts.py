@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from webwatch.pages.articles import labels
+from webwatch.pages import words
 from webwatch.pages.articles.layout import Line
 from webwatch.pages.dates import MAY_BE_DATED, find_dates
 from webwatch.pages.markup import Markup
@@ -38,28 +38,28 @@ def find_facts(lines: list[Line], markup: Markup) -> Facts:
         if (
             n in facts.lines
             or len(text) > _LONGEST
-            or not (_MAY_STATE.search(text) or labels.FACT.match(text))
+            or not (_MAY_STATE.search(text) or words.FACT.match(text))
         ):
             continue
-        if labels.FACT.fullmatch(text):
+        if words.FACT.fullmatch(text):
             if not line.is_link and (place := _value_of(lines, n)):
                 facts.lines |= {n, place}
                 facts.labelled.append(n)
-                if labels.COUNTER.search(text) and lines[place].text[:1].isdigit():
+                if words.COUNTER.search(text) and lines[place].text[:1].isdigit():
                     facts.counters |= {n, place}
-                if labels.POSTED.fullmatch(text) and (date := _date(lines[place].text, markup)):
+                if words.POSTED.fullmatch(text) and (date := _date(lines[place].text, markup)):
                     facts.posted[place] = date
         elif _states_facts(text):
             facts.lines.add(n)
             facts.labelled.append(n)
-            if (counter := labels.COUNTER.search(text)) and re.match(r"[수 :：]*\d", text[counter.end() :]):
+            if (counter := words.COUNTER.search(text)) and re.match(r"[수 :：]*\d", text[counter.end() :]):
                 facts.counters.add(n)
-            label = labels.POSTED_WITHIN.search(text) or labels.POSTED.match(text)
+            label = words.POSTED_WITHIN.search(text) or words.POSTED.match(text)
             if label and (date := _date(text[label.end() :], markup)):
                 facts.posted[n] = date
-            elif not labels.CHANGED.match(text) and (date := _date(text, markup)):
+            elif not words.CHANGED.match(text) and (date := _date(text, markup)):
                 facts.dates[n] = date
-        elif len(text) < 60 and (date := _date(text, markup, words=4)) and not _is_occasion(lines, n):
+        elif len(text) < 60 and (date := _date(text, markup, most=4)) and not _is_occasion(lines, n):
             facts.dates[n] = date
     return facts
 
@@ -68,18 +68,18 @@ def _value_of(lines: list[Line], n: int) -> int | None:
     """The line of a label's value: the next, or the one below it in a table with a single row of values."""
     cell = lines[n].box
     row, place = cell.parent, n + 1
-    if cell.tag == "th" and row and row.end - row.start > 1 and lines[row.end - 1].box.tag == "th":
+    if cell.tag == "th" and row and row.size > 1 and lines[row.end - 1].box.tag == "th":
         table = next((box for box in row.outward() if box.tag == "table"), row)
         below = lines[row.end].box.parent if row.end < table.end else None
         if (
             below
-            and below.end - below.start == row.end - row.start
+            and below.size == row.size
             and not any(line.is_link for line in lines[below.start : below.end])
         ):
-            place = n + row.end - row.start
+            place = n + row.size
         elif lines[row.start + 1].box.tag == "th":
             return None
-    if place >= len(lines) or len(lines[place].text) > 50 or labels.FACT.fullmatch(lines[place].text):
+    if place >= len(lines) or len(lines[place].text) > 50 or words.FACT.fullmatch(lines[place].text):
         return None
     return place
 
@@ -87,22 +87,22 @@ def _value_of(lines: list[Line], n: int) -> int | None:
 def _is_occasion(lines: list[Line], n: int) -> bool:
     """Whether the line, or a label before it, says that its date is a deadline's or an event's."""
     label = lines[n - 1].text if n and len(lines[n - 1].text) < 9 and lines[n - 1].box.tag[0] != "h" else ""
-    return bool(labels.OCCASION.search(label + lines[n].text))
+    return bool(words.OCCASION.search(label + lines[n].text))
 
 
 def _states_facts(text: str) -> bool:
-    if label := labels.FACT.match(text):
+    if label := words.FACT.match(text):
         rest = text[label.end() :]
         if ":" in label[0] or rest[:1].isdigit() or (len(rest) < 12 and "자" in label[0]):
             return len(_WORDS.findall(rest)) <= 8
-    return bool(labels.FACT_WITHIN.search(text)) and len(_WORDS.findall(text)) <= 6
+    return bool(words.FACT_WITHIN.search(text)) and len(_WORDS.findall(text)) <= 6
 
 
-def _date(text: str, markup: Markup, words: int = _LONGEST) -> str | None:
-    """The first date of a text that is no period, if at most so many words stand beside it."""
+def _date(text: str, markup: Markup, most: int = _LONGEST) -> str | None:
+    """The first date of a text that is no period, if at `most` so many words stand beside it."""
     if not MAY_BE_DATED.search(text):
         return None
     for found in find_dates(text, markup.now, markup.site.timezone)[:1]:
-        if not found.period and len(_WORDS.findall(text[: found.start] + " " + text[found.end :])) <= words:
+        if not found.period and len(_WORDS.findall(text[: found.start] + " " + text[found.end :])) <= most:
             return found.value
     return None

@@ -2,18 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Attachment
-from webwatch.pages.articles import labels
+from webwatch.pages import words
 from webwatch.pages.articles.layout import Layout, Line
-from webwatch.pages.elements import text_of
+from webwatch.pages.elements import lineage, preceding, text_of
 from webwatch.pages.filenames import DOCUMENT_PATH, MAX_NAME, file_name
 from webwatch.pages.markup import Markup
 from webwatch.pages.roles import FILES
-from webwatch.pages.scripts import href_of, link_of
+from webwatch.pages.scripts import handler_of, href_of, link_of
 
 _DOWNLOAD = re.compile(r"down(?!load[s/])|file_?(?:get|id|sn|no|seq)|getfile|attach(?!ment_id)|atch")
 _OTHER_USE = re.compile(
@@ -23,7 +24,6 @@ _OTHER_USE = re.compile(
 )
 _OTHER_ADDRESS = re.compile(r"preview|viewer|print", re.IGNORECASE)
 _VERB = re.compile(r"(?:첨부 ?)?(?:파일)? ?(?:다운로드|다운 ?받기|내려 ?받기|받기|download)", re.IGNORECASE)
-_HAS_VERB = re.compile("다운로드|받기|download")
 _BADGE = re.compile(r"(?:[a-z]{3,4})?(?:한글|엑셀|이미지|첨부|파일|문서|아이콘| )*", re.IGNORECASE)
 _SIZE = re.compile(r"\s*[(\[]\s*[\d.,]+ ?[kmg]?(?:b|bytes?)?\s*[)\]].*", re.IGNORECASE)
 
@@ -47,7 +47,7 @@ def find_offers(layout: Layout, start: int, stop: int, title: int) -> list[Offer
     listed = layout.inside(box for box in layout.boxes if box.roles & FILES and box.start >= start)
     for n in range(start, min(stop, len(lines))):
         line = lines[n]
-        label = labels.FILES.match(line.text or line.alt)
+        label = words.FILES.match(line.text or line.alt)
         if label and not line.is_link and (len(line.text) - label.end() < 6 or line.controls):
             row = next((box for box in line.box.outward() if box.end > n + (not line.controls)), line.box)
             end = min(row.end, n + 60) if row.start >= n else n + 2
@@ -55,16 +55,24 @@ def find_offers(layout: Layout, start: int, stop: int, title: int) -> list[Offer
         for node in line.controls:
             if (n > title or listed[n]) and (named := name_of(node, listed[n])):
                 offers.append(Offer(n, _extent(lines, n), node, *named, listed[n]))
-    if any(offer.listed and file_name(offer.name) for offer in offers):
-        # A board shows the type of all its files or of none, so the rest of its list are buttons.
-        return [
-            offer for offer in offers if not offer.listed or file_name(offer.name) or _fetches_document(offer)
-        ]
-    return offers
+    return _without_buttons(offers)
 
 
-def _fetches_document(offer: Offer) -> bool:
-    return bool(DOCUMENT_PATH.search(href_of(offer.node).partition("?")[0]))
+def _without_buttons(offers: list[Offer]) -> list[Offer]:
+    """Among listed files with their types, a link with none is a file only if it is fetched as they are."""
+    ways = {_way(offer) for offer in offers if offer.listed and file_name(offer.name)}
+    return [
+        offer
+        for offer in offers
+        if not (ways and offer.listed)
+        or file_name(offer.name)
+        or (offer.own and (_way(offer) in ways or DOCUMENT_PATH.search(_way(offer))))
+    ]
+
+
+def _way(offer: Offer) -> str:
+    """The path or the function that fetches it."""
+    return href_of(offer.node).partition("?")[0] or handler_of(offer.node).partition("(")[0]
 
 
 def chosen_offers(nodes: list[LexborNode]) -> list[Offer]:
@@ -89,9 +97,7 @@ def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
         if _OTHER_USE.search(text.replace(name, "")):
             return None
         return _without_badge(node, name), not _OTHER_ADDRESS.search(path)
-    fetches = _DOWNLOAD.search(f"{href} {attributes.get('onclick')}".lower()) or _HAS_VERB.search(
-        text.lower()
-    )
+    fetches = _DOWNLOAD.search(f"{href} {attributes.get('onclick')}".lower()) or _VERB.search(text)
     if not (listed or fetches or DOCUMENT_PATH.search(path) or "download" in attributes):
         return None
     hints = [attributes.get("download") or "", attributes.get("title") or ""]
@@ -105,9 +111,9 @@ def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
         return name, False
     if DOCUMENT_PATH.search(path):
         return said or unquote(path.rpartition("/")[2]), bool(said)
-    if said and href and node.prev and labels.FILES.fullmatch(text_of(node.prev)):
+    if said and href and node.prev and words.FILES.fullmatch(text_of(node.prev)):
         return said, True
-    if listed and fetches and not labels.FILES.fullmatch(said) and (said or _DOWNLOAD.search(href.lower())):
+    if listed and fetches and not words.FILES.fullmatch(said) and (said or _DOWNLOAD.search(href.lower())):
         return said or text or hints[1] or "file", bool(said)
     return None
 
@@ -127,8 +133,8 @@ def attachments(offers: list[Offer], markup: Markup) -> list[Attachment]:
     links = set()
     for offer in offers:
         link = link_of(markup, offer.node)
-        url = link.url if link and link.body is None else markup.source.url
-        file, namesakes = Attachment(name=offer.name, url=url, link=link), files.setdefault(offer.name, [])
+        file = Attachment(name=offer.name, url=markup.opens(link), link=link)
+        namesakes = files.setdefault(offer.name, [])
         if link and link in links:
             continue
         if namesakes and namesakes[-1].link is None:
@@ -141,26 +147,18 @@ def attachments(offers: list[Offer], markup: Markup) -> list[Attachment]:
 
 def _extent(lines: list[Line], n: int) -> range:
     """The lines of the list item or cell around a file's link, if it holds little else."""
-    for depth, box in enumerate(lines[n].box.outward()):
-        if depth > 3 or box.end - box.start > 8:
-            break
-        if box.tag in ("li", "dd"):
+    for box in islice(lines[n].box.outward(), 4):
+        if box.tag in ("li", "dd") and box.size <= 8:
             return range(box.start, box.end)
     return range(n, n + 1)
 
 
 def _name_beside(node: LexborNode) -> str:
     """The name that stands just before a bare download button."""
-    around: LexborNode | None = node
-    for _ in range(3):
-        sibling = around and around.prev
-        for _ in range(8):
-            if sibling is None:
-                break
+    for around in islice(lineage(node), 3):
+        for sibling in islice(preceding(around), 8):
             if sibling.tag == "select":
                 return ""
             if len(text := text_of(sibling)) < MAX_NAME and (name := file_name(text)):
                 return name
-            sibling = sibling.prev
-        around = around and around.parent
     return ""

@@ -1,8 +1,8 @@
 """What a board adds around a post: facts, files, buttons, neighbouring posts and its own list."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
-from webwatch.pages.articles import labels
+from webwatch.pages import words
 from webwatch.pages.articles.facts import Facts
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
 from webwatch.pages.elements import text_of
@@ -44,37 +44,35 @@ class Furniture:
 def leads_back(line: Line) -> bool:
     """Whether a line leads back to the list, or to a neighbouring post."""
     text = line.text or line.alt or "".join(image.attrs.sget("alt") for image in line.images[:1])
-    if found := labels.NEIGHBOUR.match(text):
+    if found := words.NEIGHBOUR.match(text):
         alone = found.end() == len(text) and ("글" in text or line.box.tag in ("th", "dt"))
         return bool(alone or line.linked or line.controls or "없" in text[: found.end() + 8])
     if not line.is_link or len(text) > 2 * _CAPTION:
         return False
-    return any(map(labels.BACK.match, (text, *map(text_of, line.controls[:6]))))
+    return any(map(words.BACK.match, (text, *map(text_of, line.controls[:6]))))
 
 
 def _is_list(box: Box, rows: float) -> bool:
     """`rows` is how many titles with a date the box holds."""
-    return box.tag in ("table", "ul", "ol") and rows >= 2 and box.end - box.start <= 7 * (rows + 1)
+    return box.tag in ("table", "ul", "ol") and rows >= 2 and box.size <= 7 * (rows + 1)
 
 
 def _lists_files(box: Box, lines: list[Line], files: Collection[int]) -> bool:
     first = lines[box.start]
     labelled = box.tag in ("tr", "dl") and first.box.tag != "p" and _names_files(first.text)
-    if not (box.roles & FILES or labelled) or box.end - box.start > 200:
+    if not (box.roles & FILES or labelled) or box.size > 200:
         return False
-    others = (lines[n] for n in range(box.start, box.end) if n not in files and not lines[n].is_link)
-    return not any(
-        len(line.text) > _FIELD or line.images or labels.BODY.fullmatch(line.text) for line in others
-    )
+    return _are_brief(lines[n] for n in range(box.start, box.end) if n not in files and not lines[n].is_link)
 
 
 def _is_field(box: Box, lines: list[Line]) -> bool:
-    paired = box.tag in ("tr", "dl") and lines[box.start].box.tag in ("th", "dt") and box.end - box.start > 1
-    if not (paired or box.roles & FACTS) or box.end - box.start > 12:
-        return False
+    paired = box.tag in ("tr", "dl") and lines[box.start].box.tag in ("th", "dt") and box.size > 1
+    return bool(paired or box.roles & FACTS) and box.size <= 12 and _are_brief(lines[box.start : box.end])
+
+
+def _are_brief(lines: Iterable[Line]) -> bool:
     return not any(
-        len(line.text) > _FIELD or line.images or labels.BODY.fullmatch(line.text)
-        for line in lines[box.start : box.end]
+        len(line.text) > _FIELD or line.images or words.BODY.fullmatch(line.text) for line in lines
     )
 
 
@@ -83,12 +81,12 @@ def _is_label(line: Line) -> bool:
     text, parent = line.text, line.box.parent
     if not text or len(text) >= _CAPTION:
         return not (text or line.images)
-    if line.is_link and (labels.TOOL.match(text) or labels.FACT.match(text)):
+    if line.is_link and (words.TOOL.match(text) or words.FACT.match(text)):
         return True
     heads_facts = line.box.tag in ("h2", "h3") and parent and parent.roles & FACTS
-    return bool(heads_facts or line.box.tag == "caption" or labels.BODY.fullmatch(text) or _names_files(text))
+    return bool(heads_facts or line.box.tag == "caption" or words.BODY.fullmatch(text) or _names_files(text))
 
 
 def _names_files(text: str) -> bool:
-    label = labels.FILES.match(text)
+    label = words.FILES.match(text)
     return label is not None and len(text) - label.end() < 6

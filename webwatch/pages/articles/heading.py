@@ -7,7 +7,8 @@ from itertools import islice
 
 from rapidfuzz.fuzz import ratio
 
-from webwatch.pages.articles import labels, metadata
+from webwatch.pages import words
+from webwatch.pages.articles import metadata
 from webwatch.pages.articles.facts import Facts
 from webwatch.pages.articles.layout import Box, Layout, Line
 from webwatch.pages.markup import Markup
@@ -41,7 +42,7 @@ def find_heading(layout: Layout, facts: Facts, markup: Markup, hint: str) -> Hea
     if heading is None:
         return None
     box = layout.lines[heading.line].box
-    if not heading.named and box.end - box.start <= 3 and (box.tag[0] == "h" or box.roles & TITLE):
+    if not heading.named and box.size <= 3 and (box.tag[0] == "h" or box.roles & TITLE):
         parts = [n for n in range(box.start, box.end) if layout.lines[n].box is box and not facts.states(n)]
         if len(parts) > 1 and not heading.labelled:
             heading.line, heading.text = parts[-1], " ".join(layout.lines[n].text for n in parts)
@@ -94,18 +95,18 @@ class _Judge:
 
     def _is_label(self, n: int) -> bool:
         text = self.lines[n].text
-        return n in self.facts.lines or bool(labels.TITLE.fullmatch(text) or labels.BODY.fullmatch(text))
+        return n in self.facts.lines or bool(words.TITLE.fullmatch(text) or words.BODY.fullmatch(text))
 
     def _is_aside(self, line: Line) -> bool:
         most = 0.6 * len(self.lines)
-        return any(box.roles & ASIDE and box.end - box.start < most for box in islice(line.box.outward(), 50))
+        return any(box.roles & ASIDE and box.size < most for box in islice(line.box.outward(), 50))
 
     def _is_paragraph(self, line: Line) -> bool:
         """Whether a line is one of several in a box for text, with no fact about the post among them."""
         for box in islice(line.box.outward(), 5):
             if bisect_left(self.noted, box.start) < bisect_left(self.noted, box.end) or box.roles & TITLE:
                 return False
-            if box.roles & BODY and box.end - box.start > 1:
+            if box.roles & BODY and box.size > 1:
                 return True
         return False
 
@@ -118,15 +119,13 @@ def _labelled(lines: list[Line]) -> dict[int, str]:
     """The titles that follow a label, by line. A list's column head and a label on every row are none."""
     found = {}
     for n, line in enumerate(lines[:-1]):
-        if not (label := labels.TITLE.match(line.text)) or line.is_link:
+        if not (label := words.TITLE.match(line.text)) or line.is_link:
             continue
         value = lines[n + 1]
         if label.end() < len(line.text):
             if re.search(r"[:：|]", label[0]) or line.bold:
                 found[n] = line.text[label.end() :]
-        elif not (
-            value.box.tag == line.box.tag == "th" or value.is_link or labels.FACT.fullmatch(value.text)
-        ):
+        elif not (value.box.tag == line.box.tag == "th" or value.is_link or words.FACT.fullmatch(value.text)):
             found[n + 1] = value.text
     return found if len(found) <= 2 else {}
 
@@ -147,7 +146,7 @@ def _look(line: Line) -> float:
     tag, named = 0.7 * line.bold, 0.0
     box: Box | None = line.box
     for _ in range(3):
-        if box is None or box.end - box.start > 4:
+        if box is None or box.size > 4:
             break
         if box.tag in _TAGS:
             tag = max(tag, _TAGS[box.tag])

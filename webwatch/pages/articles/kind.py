@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.articles import labels, metadata
+from webwatch.pages.articles import metadata
 from webwatch.pages.articles.read import Reader
 from webwatch.pages.listing import Listing, PostList
 
@@ -10,7 +10,7 @@ from webwatch.pages.listing import Listing, PostList
 def is_post(whole: Reader, listing: Listing) -> bool:
     """Whether a post is left when the page's lists are taken away."""
     markup, hint = whole.markup, whole.hint
-    lists = [posts for posts in listing.lists if not _are_neighbours(posts)]
+    lists = listing.lists
     if lists and not listing.is_board and (hint or metadata.is_article(markup)):
         own = whole.own_heading()
         lists = [posts for posts in lists if not own.intersection(node.mem_id for node in posts.nodes)]
@@ -19,10 +19,6 @@ def is_post(whole: Reader, listing: Listing) -> bool:
     rows = {row.mem_id: row for posts in lists for row in map(_with_heads, posts.nodes)}
     rest = Reader(markup, hint, whole.layout.without(rows.values()))
     return rest.is_post(rival=_size(lists[0]))
-
-
-def _are_neighbours(posts: PostList) -> bool:
-    return len(posts.nodes) <= 2 and all(labels.NEIGHBOUR.match(node.text().strip()) for node in posts.nodes)
 
 
 def _with_heads(row: LexborNode) -> LexborNode:

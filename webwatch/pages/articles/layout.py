@@ -8,7 +8,7 @@ from itertools import accumulate, islice
 from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.articles import labels
+from webwatch.pages import words
 from webwatch.pages.elements import BLOCKS, UNSEEN, ids, source_of, text_of
 from webwatch.pages.filenames import file_name
 from webwatch.pages.markup import Markup
@@ -37,6 +37,10 @@ class Box(Struct, eq=False, gc=False):
     parent: "Box | None"
     start: int = 0
     end: int = 0
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
 
     def __contains__(self, line: int) -> bool:
         return self.start <= line < self.end
@@ -219,7 +223,7 @@ class Layout:
         owners = {self.lines[n].box for n in kept}
         nodes, covered = [], 0
         for box in self.boxes:
-            whole = box is not self.root and (count[box] == box.end - box.start or box in owners)
+            whole = box is not self.root and (count[box] == box.size or box in owners)
             if whole and box.start >= covered:
                 nodes.append(box.node)
                 covered = box.end
@@ -242,11 +246,11 @@ def _opens_line(line: Line, text: str, linked: bool) -> bool:
         return True
     if line.box.tag == "p":
         return False
-    if linked and labels.BARE_DATE.match(line.text):
+    if linked and words.BARE_DATE.match(line.text):
         return True
     titled = line.bold or line.box.tag in ("th", "dt") or line.box.tag[0] == "h" or line.box.roles & TITLE
     return bool(
-        labels.OPENS_FACT.match(text) or (titled and len(line.text) > 8 and labels.BARE_DATE.match(text))
+        words.OPENS_FACT.match(text) or (titled and len(line.text) > 8 and words.BARE_DATE.match(text))
     )
 
 

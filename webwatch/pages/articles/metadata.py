@@ -2,7 +2,6 @@
 
 import re
 
-from webwatch.pages.dates import find_date
 from webwatch.pages.elements import text_of
 from webwatch.pages.markup import Markup
 
@@ -31,4 +30,4 @@ def date(markup: Markup) -> str | None:
     texts = [node.attrs.sget("content") or node.attrs.sget("datetime") for node in markup.dom.css(_DATES)[:3]]
     for script in markup.dom.css('script[type="application/ld+json"]'):
         texts += _LINKED_DATE.findall(script.text())[:1]
-    return next(filter(None, (find_date(text, markup.now, markup.site.timezone) for text in texts)), None)
+    return next(filter(None, (markup.date(text) for text in texts)), None)

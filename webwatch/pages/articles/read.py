@@ -3,8 +3,8 @@
 from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Attachment
-from webwatch.pages import scope
-from webwatch.pages.articles import labels, metadata
+from webwatch.pages import scope, words
+from webwatch.pages.articles import metadata
 from webwatch.pages.articles.article import Article
 from webwatch.pages.articles.board import BoardPost
 from webwatch.pages.articles.facts import Facts, find_facts
@@ -13,7 +13,6 @@ from webwatch.pages.articles.furniture import leads_back
 from webwatch.pages.articles.heading import Heading, find_heading
 from webwatch.pages.articles.layout import Layout
 from webwatch.pages.articles.story import find_content, find_story
-from webwatch.pages.dates import find_date
 from webwatch.pages.elements import source_of, text_of
 from webwatch.pages.lazy import lazy
 from webwatch.pages.markup import Markup
@@ -53,7 +52,7 @@ class Reader:
         return article
 
     def list_page(self) -> Article:
-        """A list has no heading, date or files of its own to look for, unless it declares a date of its own."""
+        """A list has no heading, date or files to look for, unless its page declares a date."""
         if self._declared:
             return self.article()
         body = self.layout.lines_of(self.selected) or find_content(self.layout)
@@ -117,19 +116,13 @@ class Reader:
     def _body(self) -> list[int]:
         if self._post:
             body = self._post.body()
-            if self._is_on_board or (body and not self._is_byline(body)):
+            if self._is_on_board or body:
                 return body
         if self.is_post() and self._story:
             return self._story
         content = find_content(self.layout)
         share = 0.3 if self._declared or metadata.is_article(self.markup) else 0.7
         return self._story if self._size(self._story) > max(_STORY, share * self._size(content)) else content
-
-    def _is_byline(self, body: list[int]) -> bool:
-        """Whether what was taken for a short post only stands above a long story."""
-        if self._size(body) >= _STORY or self.facts.counters:
-            return False
-        return self._size(self._story) > 3 * _STORY and self._story[0] > body[-1]
 
     def _bounded(self, body: list[int]) -> list[int]:
         """The site's selectors prevail, unless its `select` misses the body of a post."""
@@ -150,7 +143,7 @@ class Reader:
     def _published(self) -> str | None:
         for node in self._field("post_date")[:1]:
             text = node.attrs.sget("datetime") or node.attrs.sget("content") or text_of(node)
-            return find_date(text, self.markup.now, self.markup.site.timezone)
+            return self.markup.date(text)
         return (self.is_post() and (self._posted or self._declared or self._head_date)) or self._declared
 
     @lazy
@@ -189,7 +182,7 @@ class Reader:
     def _has_neighbours(self) -> bool:
         """Whether it names the posts before and after it, as a list's "next" does not."""
         return any(
-            "글" in line.text[:8] and labels.NEIGHBOUR.match(line.text) for line in self.lines[self.top + 1 :]
+            "글" in line.text[:8] and words.NEIGHBOUR.match(line.text) for line in self.lines[self.top + 1 :]
         )
 
     @lazy

@@ -95,7 +95,7 @@ def _holders(layout: Layout) -> list[Box]:
     """For each line, the box whose paragraphs it is one of."""
     holder: dict[Box, Box] = {}
     for box in layout.boxes:
-        passes = (box.tag in _PARAGRAPHS or box.end - box.start == 1) and not box.roles & ASIDE
+        passes = (box.tag in _PARAGRAPHS or box.size == 1) and not box.roles & ASIDE
         holder[box] = holder[box.parent] if passes and box.parent else box
     return [holder[line.box] for line in layout.lines]
 

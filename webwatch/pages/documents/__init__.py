@@ -44,12 +44,9 @@ def read_lines(body: bytes, name: str = "", type: str = "") -> list[str]:
         text = html_to_unicode(None, body, url=_KOREAN)[1]
         if len(_BINARY.findall(text, 0, _SAMPLE)) > min(len(text), _SAMPLE) // 50:
             kind = name.rpartition(".")[2].upper() if "." in name else type or "such"
-            known = kind in ("HWP", "HWPX", "PDF", "DOCX", "TXT")
-            raise Unreadable(
-                f"it is not a {kind} file, or is encrypted"
-                if known
-                else f"text is not read from {kind} files"
-            )
+            if kind in ("HWP", "HWPX", "PDF", "DOCX", "TXT"):
+                raise Unreadable(f"it is not a {kind} file, or is encrypted")
+            raise Unreadable(f"text is not read from {kind} files")
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"its text is longer than the limit of {MAX_CHARACTERS:,} characters")
     return lines_of(text.replace("\0", ""))

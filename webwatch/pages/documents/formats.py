@@ -40,10 +40,8 @@ def _read(body: bytes) -> Content:
 def _archive(body: bytes) -> Content:
     with ZipFile(BytesIO(body)) as archive:
         names = archive.namelist()
-        if (
-            sum(entry.file_size for entry in archive.infolist() if entry.filename.endswith(".xml"))
-            > MAX_UNPACKED
-        ):
+        unpacked = sum(entry.file_size for entry in archive.infolist() if entry.filename.endswith(".xml"))
+        if unpacked > MAX_UNPACKED:
             raise Unreadable(f"it unpacks to more than the limit of {MAX_UNPACKED >> 20} MB")
         pictures = {
             archive.getinfo(name).CRC for name in names if name.startswith(("word/media/", "BinData/"))

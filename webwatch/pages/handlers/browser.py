@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Link
-from webwatch.pages.handlers.source import form_of, value_of
+from webwatch.pages.handlers.source import enclosing, value_of
 from webwatch.pages.markup import Markup
 
 
@@ -53,7 +53,7 @@ class Browser:
         if name in ("elements", "0") or (owner.tag == "select" and name in ("options", "")):
             return owner
         if name == "form":
-            return form_of(owner)
+            return enclosing(owner, "form")
         if name == "dataset":
             return {_camel(key[5:]): value for key, value in owner.attributes.items() if key[:5] == "data-"}
         return (owner.tag == "form" and self._source.named(name, owner)) or self._attribute(owner, name)
@@ -139,8 +139,8 @@ class Browser:
             self._go(addresses[0])
 
     def _go(self, address: str) -> None:
-        if address[:1] not in ("", "#") and (url := self._markup.resolve(address)):
-            self.requests.append(Link(url))
+        if not address.startswith("#") and (link := self._markup.link(address)):
+            self.requests.append(link)
 
     def _attribute(self, element: LexborNode, name: str) -> str | None:
         if (element.mem_id, name) in self._written:

@@ -1,12 +1,12 @@
 """Looking things up in a page's inline scripts and forms."""
 
 import re
-from functools import cache
 
 import tree_sitter_javascript
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from tree_sitter import Language, Node, Parser
 
+from webwatch.pages.elements import lineage
 from webwatch.pages.lazy import lazy
 
 MAX_DEFINITION = 8000
@@ -20,15 +20,11 @@ _BINDING = re.compile(
 _DEFINITION = re.compile(r"function\s+(?P<function>[\w$]+)\s*\(|(?:var|let|const)\s+(?P<name>[\w$]+)\s*=\s*")
 _METHOD = r"\s*[:=]\s*(?=(?:async\s+)?function\b|\([\w\s,]*\)\s*=>)"
 FUNCTIONS = ("function_expression", "arrow_function", "function_declaration")
-
-
-@cache
-def _language() -> Language:
-    return Language(tree_sitter_javascript.language())
+_JAVASCRIPT = Language(tree_sitter_javascript.language())
 
 
 def parse(code: str) -> Node:
-    return Parser(_language()).parse(code.encode(errors="replace")).root_node
+    return Parser(_JAVASCRIPT).parse(code.encode(errors="replace")).root_node
 
 
 def text(node: Node | None) -> str:
@@ -133,8 +129,6 @@ def value_of(control: LexborNode) -> str:
     return control.text().strip() if value is None else value
 
 
-def form_of(element: LexborNode) -> LexborNode | None:
-    node: LexborNode | None = element
-    while node and node.tag != "form":
-        node = node.parent
-    return node
+def enclosing(element: LexborNode, tag: str) -> LexborNode:
+    """The nearest element with a tag around this one, or else itself."""
+    return next((above for above in lineage(element) if above.tag == tag), element)

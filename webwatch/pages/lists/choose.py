@@ -47,11 +47,8 @@ def _in_content(markup: Markup, branches: Branches, found: list[Candidate]) -> l
         return []
     if main.proof == Proof.HEADS or (main.paged and not main.region.certain):
         return [each for each in found if each is main or _belongs_beside(main, each, branches)]
-    wrapper = (
-        main.region.aside
-        if main.region.aside and not main.region.certain and fills_the_page(markup, main)
-        else 0
-    )
+    misnamed = main.region.aside and not main.region.certain and fills_the_page(markup, main)
+    wrapper = main.region.aside if misnamed else 0
     found = [each for each in found if each.region.aside in (0, wrapper)]
     if main.is_sure and len(main.entries) > 2:
         shapes = set[str]().union(*(each.shapes for each in found if each.is_sure))
@@ -77,10 +74,7 @@ def _innermost(markup: Markup, branches: Branches) -> list[Candidate]:
         ]
         if len(rows) < 2 or not is_promising(markup, rows):
             continue
-        region = markup.regions.of(run[0].node.parent or run[0].node)
-        candidate = read_run(
-            markup, [branch for branch in rows if markup.regions.is_watched(branch.node)], region
-        )
+        candidate = read_run(markup, rows, markup.regions.of(run[0].node.parent or run[0].node))
         if candidate is None:
             continue
         if candidate.proof < Proof.DATES:
@@ -109,9 +103,7 @@ def _of_one_row(markup: Markup, branches: Branches, found: list[Candidate]) -> l
         for row in _rows_around(markup, branch):
             if _has_like_sibling(row):
                 break
-            if markup.regions.is_watched(row.node) and (
-                one := read_run(markup, [row], markup.regions.of(row.node))
-            ):
+            if one := read_run(markup, [row], markup.regions.of(row.node)):
                 return [one]
     return []
 
@@ -133,9 +125,8 @@ def _rows_around(markup: Markup, link: Branch) -> list[Branch]:
         return rows
     if not around or not link.best.names_a_post or markup.regions.of(link.node).aside:
         return []
-    return [
-        each for each in rows + around if each.node.tag not in ("body", "html") and may_be_dated(each.node)
-    ][:3]
+    inner = [each for each in rows + around if each.node.tag not in ("body", "html")]
+    return [each for each in inner if may_be_dated(each.node)][:3]
 
 
 def _without_links(markup: Markup) -> list[Candidate]:
@@ -181,8 +172,4 @@ def _belongs_beside(board: Candidate, other: Candidate, branches: Branches) -> b
         return True
     one, two = (branches.get(each.entries[0].node.mem_id) for each in (board, other))
     near = one and two and not set(one.ancestors(4)).isdisjoint(two.ancestors(4))
-    return (
-        bool(near)
-        and other.proof >= min(board.proof, Proof.DATES)
-        and not board.shapes.isdisjoint(other.shapes)
-    )
+    return bool(near and other.proof >= min(board.proof, Proof.DATES) and board.shapes & other.shapes)

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from webwatch import urls
-from webwatch.pages.elements import HEADINGS
+from webwatch.pages.elements import HEADINGS, lineage, text_of
 from webwatch.pages.lazy import lazy
 from webwatch.pages.markup import Markup
 from webwatch.pages.scripts import handler_of, href_of, token_of
@@ -98,13 +99,11 @@ class Click:
     @property
     def is_titled(self) -> bool:
         """The markup around or inside it calls it a title."""
-        node: LexborNode | None = self.node
-        for _ in range(3):
-            if node is None or node.tag in ("tr", "li"):
+        for node in islice(lineage(self.node), 3):
+            if node.tag in ("tr", "li"):
                 break
             if node.tag in HEADINGS or TITLE_CLASS.search(node.attributes.get("class") or ""):
                 return True
-            node = node.parent
         return self.node.css_first("h2, h3, h4, h5") is not None
 
     @property
@@ -133,10 +132,7 @@ def find_clicks(markup: Markup) -> list[Click]:
         if node.mem_id in seen:
             continue
         seen.add(node.mem_id)
-        text = " ".join(node.text().split())
-        if not text:
-            attrs = node.attributes
-            text = attrs.get("aria-label") or attrs.get("value") or ""
+        text = text_of(node) or node.attrs.sget("aria-label")
         clicks.append(Click(node, len(clicks), text, _weight(node, text)))
     return clicks
 

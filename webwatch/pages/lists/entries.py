@@ -13,10 +13,7 @@ from webwatch.pages.lists.posted import posting_date
 from webwatch.pages.lists.titles import title_line, whole_title
 from webwatch.pages.markup import Markup
 from webwatch.pages.text import width
-
-_NEIGHBOUR = re.compile(
-    r"\W*(?:(?:이전|다음|윗|아랫) ?(?:글|게시[글물]|기사)?|prev(?:ious)?|next)(?: post| article)?\W*", re.I
-)
+from webwatch.pages.words import NEIGHBOUR
 
 
 @dataclass
@@ -46,7 +43,8 @@ class Entry:
     @property
     def is_neighbour(self) -> bool:
         """A post's link to the one before or after it."""
-        return any(_NEIGHBOUR.fullmatch(line.text) for line in self.lines[:2])
+        labels = [line for line in self.lines[:2] if line is not self.line or len(line.text) < 9]
+        return any(NEIGHBOUR.match(line.text) for line in labels)
 
 
 def read_entry(

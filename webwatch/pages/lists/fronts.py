@@ -22,10 +22,8 @@ def lone_stories(markup: Markup, branches: Branches, lists: list[Candidate]) -> 
     links = [
         (branch, click)
         for branch in branches.values()
-        if (click := branch.own)
-        and click.weight >= HEADLINE // 2
-        and not markup.regions.of(branch.node).aside
-        if click.is_story and rows.isdisjoint([branch, *branch.ancestors()]) and _stands_alone(click)
+        if (click := branch.own) and click.weight >= HEADLINE // 2 and click.is_story
+        if rows.isdisjoint([branch, *branch.ancestors()]) and _stands_alone(markup, click)
     ]
     headlines = [click for _, click in links if click.weight >= HEADLINE]
     if len(headlines) < _ANY_STORIES:
@@ -66,10 +64,7 @@ def _rows(branches: Branches, lists: list[Candidate]) -> set[Branch]:
 
 
 def _teasers(
-    markup: Markup,
-    links: list[tuple[Branch, Click]],
-    rows: set[Branch],
-    tag: str | None = None,
+    markup: Markup, links: list[tuple[Branch, Click]], rows: set[Branch], tag: str | None = None
 ) -> list[Entry]:
     """A row for each link, in the page's order. Two links of one teaser give one."""
     above = {ancestor for row in rows for ancestor in row.ancestors(60)} if links else set()
@@ -87,7 +82,10 @@ def holds_stories(row: Branch) -> bool:
     return row.size > 1 and len({c.target for c in row.clicks() if c.weight >= HEADLINE and c.is_story}) > 1
 
 
-def _stands_alone(click: Click) -> bool:
+def _stands_alone(markup: Markup, click: Click) -> bool:
+    """Not in a side box, a sentence or an article."""
+    if markup.regions.of(click.node).aside:
+        return False
     return click.words_beside < 3 and not is_in_article(click.node.parent or click.node)
 
 

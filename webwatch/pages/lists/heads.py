@@ -1,11 +1,13 @@
 """What a table's column heads say about its cells."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.elements import short_text
+from webwatch.pages.elements import preceding, short_text
 from webwatch.pages.lists.lines import read_lines
 from webwatch.pages.words import ROW_NUMBER
 
@@ -15,6 +17,8 @@ POSTED = re.compile(
     r"등록|작성(?!자)|게시일|공고일|공지일|배포일|발행|입력|날짜|^일자|^date|posted|publi", re.I
 )
 _CATEGORY = re.compile(r"분류|구분|분야|유형|카테고리|말머리|category", re.IGNORECASE)
+_NAMELIKE = re.compile(r"(?!.*\d\d).{0,24}")
+_SEARCH_BOX = "input[type=text], input[type=search], select"
 
 
 @dataclass
@@ -39,45 +43,28 @@ NO_HEADS = Heads()
 
 def heads_above(row: LexborNode) -> Heads:
     """The heads over a list's first row: its table's first rows, or the element just before it."""
-    holder = row.parent
-    if holder is None:
-        return NO_HEADS
-    if row.tag == "tr":
-        above = [each for part in (holder.parent or holder).iter() for each in _first(part, 3)]
-    else:
-        above = _first(holder, 1) + [each for each in [_before(holder)] if each]
-    for node in above:
-        if node.mem_id == row.mem_id and row.tag == "tr":
-            break
-        if row.tag != "tr" and not _may_be_heads(node):
-            continue
+    for node in _above(row, row.parent or row):
         names: dict[int, str] = {}
-        lines = read_lines(node, None)
-        for n, line in enumerate(lines):
+        for n, line in enumerate(read_lines(node, None)):
             column = line.cell if row.tag == "tr" else -1 - n
             names[column] = names.get(column, "") + line.text.replace(" ", "")
-        if 1 < len(names) < 14 and all(
-            len(name) < 25 and not re.search(r"\d\d", name) for name in names.values()
-        ):
+        if 1 < len(names) < 14 and all(map(_NAMELIKE.fullmatch, names.values())):
             return Heads(names, node.mem_id)
     return NO_HEADS
+
+
+def _above(row: LexborNode, holder: LexborNode) -> Iterator[LexborNode]:
+    if row.tag == "tr":
+        firsts = (each for part in (holder.parent or holder).iter() for each in _first(part.iter(), 3))
+        return takewhile(lambda each: each.mem_id != row.mem_id, firsts)
+    return filter(_may_be_heads, _first(holder.iter(), 1) + _first(preceding(holder), 1))
 
 
 def _may_be_heads(node: LexborNode) -> bool:
     """A quick test outside tables, which turns down rows and search boxes unread."""
     text = short_text(node, 300)
-    return bool(text and not re.search(r"\d\d", text)) and not node.css_first(
-        "input[type=text], input[type=search], select"
-    )
+    return bool(text and not re.search(r"\d\d", text)) and not node.css_first(_SEARCH_BOX)
 
 
-def _first(parent: LexborNode, count: int) -> list[LexborNode]:
-    children = (child for child in parent.iter() if child.is_element_node and child.tag != "col")
-    return [child for _, child in zip(range(count), children, strict=False)]
-
-
-def _before(node: LexborNode) -> LexborNode | None:
-    previous = node.prev
-    while previous and not previous.is_element_node:
-        previous = previous.prev
-    return previous
+def _first(nodes: Iterator[LexborNode], count: int) -> list[LexborNode]:
+    return list(islice((node for node in nodes if node.is_element_node and node.tag != "col"), count))

@@ -10,10 +10,12 @@ from webwatch.model.reading import Link
 from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.entries import Entry
 from webwatch.pages.markup import Markup
-from webwatch.pages.scripts import handler_of, href_of, link_of, script_link, submit_with
+from webwatch.pages.scripts import handler_of, href_of, link_of, script_link
 
 _REACH = 30
 """Clicks between a list and its page numbers."""
+_PAGER = 50
+"""An element with more words holds the list too, whose counters are no page numbers."""
 _NUMBER = re.compile(
     r"\W*(?:page|페이지|현재 ?페이지|열린)?\W*(\d{1,6})\W*(?:page|페이지)?\W*", re.IGNORECASE
 )
@@ -91,16 +93,16 @@ def _current(markup: Markup, numbers: dict[int, Click]) -> int:
     holder = next(iter(numbers.values())).node
     for _ in range(3):
         holder = holder.parent or holder
-        shown = {_number(word) for word in holder.text(separator=" ").split()[:100]}
+        words = holder.text(separator=" ").split()
+        if len(words) > _PAGER:
+            break
+        shown = set(map(_number, words))
         if plain := [n for n in sorted(shown - {0, *numbers}) if n - 1 in numbers or n + 1 in numbers]:
             return plain[0]
     for number, click in numbers.items():
         if not (click.href or click.token) or click.node.css_first("b, strong"):
             return number
-    asked = [
-        value for name, value in parse_qsl(urlsplit(markup.source.url).query) if _PAGE_FIELD.fullmatch(name)
-    ]
-    return (_number(asked[0]) if asked else 0) or 1
+    return next((_number(value) for _, value in _page_fields(markup)), 0) or 1
 
 
 def _is_arrow(click: Click) -> bool:
@@ -138,12 +140,18 @@ def _by_field(markup: Markup, number: int) -> Link | None:
     for field in markup.dom.css("form input[type=hidden][name]"):
         name = field.attrs.get("name") or ""
         if _PAGE_FIELD.fullmatch(name) and (field.attrs.get("value") or "") in ("", "1", str(number - 1)):
-            link = submit_with(markup, field, str(number))
+            from webwatch.pages.handlers.actions import submit
+
+            link = submit(markup, field, str(number))
             return link if link and link.body else _with(markup, name, str(number))
-    for name, _ in parse_qsl(urlsplit(markup.source.url).query):
-        if _PAGE_FIELD.fullmatch(name):
-            return _with(markup, name, str(number))
-    return None
+    return next((_with(markup, name, str(number)) for name, _ in _page_fields(markup)), None)
+
+
+def _page_fields(markup: Markup) -> list[tuple[str, str]]:
+    """Those of the list's own address."""
+    return [
+        field for field in parse_qsl(urlsplit(markup.source.url).query) if _PAGE_FIELD.fullmatch(field[0])
+    ]
 
 
 def _with(markup: Markup, name: str, value: str) -> Link:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.dates import MAY_BE_DATED, find_date, find_dates
+from webwatch.pages.dates import MAY_BE_DATED, find_dates
 from webwatch.pages.lists.heads import POSTED, Heads
 from webwatch.pages.lists.lines import Line
 from webwatch.pages.markup import Markup
@@ -29,15 +29,14 @@ def posting_date(
 
     Of dates with an equal claim it is the earliest, since deadlines, events and edits all come later.
     """
-    now, zone = markup.now, markup.site.timezone
     ranked = list(_ranked(markup, _fields(lines, heads), heads))
     stamp = row.css_first("time[datetime]")
-    if stamp and (exact := find_date(stamp.attrs.sget("datetime"), now, zone)):
+    if stamp and (exact := markup.date(stamp.attrs.sget("datetime"))):
         ranked.append((5, exact))
     dated = bool(ranked)
     if len(title) < 30 and MAY_BE_DATED.search(title):
-        whole = [each for each in find_dates(title, now, zone) if each.end - each.start >= len(title) - 6]
-        ranked += [(3, each.value) for each in whole]
+        found = find_dates(title, markup.now, markup.site.timezone)
+        ranked += [(3, each.value) for each in found if each.end - each.start >= len(title) - 6]
     usable = [(rank, value) for rank, value in ranked if value]
     return dated, min(usable, key=lambda pair: (-pair[0], pair[1][:10]))[1] if usable else None
 

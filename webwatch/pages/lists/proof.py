@@ -73,20 +73,18 @@ def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proo
     if _count_down(entries) and length >= 6 and (most(dated) or (with_ids and len(entries) > 2)):
         return Proof.HEADS
     if len(entries) == 1:
-        return (
-            Proof.DATES if entries[0].dated and _is_a_list_of_one(entries[0]) and not region.aside else None
-        )
+        return Proof.DATES if not region.aside and _is_a_list_of_one(entries[0]) else None
     if most(click.names_a_file for click in clicks) or most(c.words_beside > 5 for c in clicks[:12]):
         return None
-    distinct = len({click.target for click in clicks}) * 2 > len(clicks)
     if not _are_of_a_size(entries):
         return None
+    distinct = len({click.target for click in clicks}) * 2 > len(clicks)
     if most(dated):
         named = distinct and most(click.names_a_post for click in clicks)
         varied = distinct or len({entry.title for entry in entries}) * 2 > len(entries)
-        alike = len({click.shape for click in clicks}) * 2 <= len(clicks) or most(c.is_story for c in clicks)
-        alike = alike or _share_a_folder(clicks)
-        if (varied and alike and length >= 14) or (named and length >= 4 and not _are_comments(entries)):
+        if length >= 14 and varied and _are_alike(clicks):
+            return Proof.DATES
+        if length >= 4 and named and not _are_comments(entries):
             return Proof.DATES
     if region.aside or not (with_ids and distinct) or is_in_article(entries[0].node):
         return None
@@ -104,7 +102,10 @@ def most(facts: Iterable[bool]) -> bool:
     return sum(1 if fact else -1 for fact in facts) > 0
 
 
-def _share_a_folder(clicks: list[Click]) -> bool:
+def _are_alike(clicks: list[Click]) -> bool:
+    """They have few shapes, or are stories, or share a folder."""
+    if len({click.shape for click in clicks}) * 2 <= len(clicks) or most(click.is_story for click in clicks):
+        return True
     folders = {"" if "#" in click.href else click.href.rpartition("/")[0] for click in clicks}
     return len(folders) == 1 and "" not in folders
 
@@ -128,7 +129,11 @@ def _are_comments(entries: list[Entry]) -> bool:
 
 def _is_a_list_of_one(entry: Entry) -> bool:
     click = entry.click
-    if not click or click.names_a_file or not click.names_a_post or len(entry.node.css("th")) > 1:
+    if (
+        not (click and entry.dated and click.names_a_post)
+        or click.names_a_file
+        or len(entry.node.css("th")) > 1
+    ):
         return False
     called = " ".join(map(names, islice(lineage(entry.node), 3)))
     listed = entry.node.tag in ("tr", "li", "a", "article") or bool(_LISTED.search(called))
@@ -137,15 +142,9 @@ def _is_a_list_of_one(entry: Entry) -> bool:
 
 def is_in_article(row: LexborNode) -> bool:
     """Bare links between paragraphs."""
-    holder = row.parent
-    if (
-        row.tag not in ("li", "p")
-        or holder is None
-        or row.attrs.get("class")
-        or row.css_first("img, h2, h3, h4")
-    ):
+    if row.tag not in ("li", "p") or row.attrs.get("class") or row.css_first("img, h2, h3, h4"):
         return False
+    holder = row.parent or row
     around = (holder if row.tag == "p" else holder.parent) or holder
-    return any(
-        node.tag == "p" and width(node.text(deep=False).strip()) > 80 for node in islice(around.iter(), 40)
-    )
+    paragraphs = (node for node in islice(around.iter(), 40) if node.tag == "p")
+    return any(width(node.text(deep=False).strip()) > 80 for node in paragraphs)

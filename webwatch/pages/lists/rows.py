@@ -1,12 +1,8 @@
 """From what was read to `Row` records, with the site's own selectors and address template laid over it."""
 
-import re
-from urllib.parse import quote
-
 from webwatch import urls
-from webwatch.model.reading import Link, Row
+from webwatch.model.reading import Row
 from webwatch.pages import scope
-from webwatch.pages.dates import find_date
 from webwatch.pages.elements import text_of
 from webwatch.pages.listing import PostList
 from webwatch.pages.lists.clicks import Click
@@ -18,7 +14,7 @@ from webwatch.pages.lists.runs import is_head, title_clicks
 from webwatch.pages.lists.tree import grow
 from webwatch.pages.markup import Markup
 from webwatch.pages.regions import Region
-from webwatch.pages.scripts import link_of, token_of
+from webwatch.pages.scripts import link_of, post_link, token_of
 from webwatch.pages.words import NOTHING
 
 
@@ -61,14 +57,14 @@ def _row(markup: Markup, entry: Entry, pin: bool) -> Row:
         inner = named.css_first("a, [onclick]")
         element = inner or (named if "link" in chosen else element)
     token = token_of(element) or token_of(entry.node)
-    link = _templated(markup, token) or link_of(markup, element)
+    link = post_link(markup, token) or link_of(markup, element)
     if link is None and element.mem_id != entry.node.mem_id:
         link = link_of(markup, entry.node)
     if "__doPostBack" in (element.attrs.get("href") or ""):
         token = ""  # it names the row's place on the page, not the post
     row = Row(
         title=text_of(chosen["title"]) if "title" in chosen else entry.title,
-        url=urls.without_session(link.url if link and link.body is None else markup.source.url),
+        url=urls.without_session(markup.opens(link)),
         link=link,
         token=token,
         published=entry.published,
@@ -76,29 +72,17 @@ def _row(markup: Markup, entry: Entry, pin: bool) -> Row:
         pinned=chosen["pinned"] is not None if "pinned" in chosen else pin,
         text=entry.text,
     )
-    address, _, route = row.url.partition("#")
-    if (
-        route[:1] in ("/", "!")
-        and urls.key(address) == urls.key(markup.source.url)
-        and not markup.site.render
-    ):
-        row.token = (
-            token or route
-        )  # only the page's scripts open it, and a request would fetch the list again
-        row.link = _templated(markup, row.token)
+    if route := _own_route(markup, row.url):
+        row.token = token or route
+        row.link = post_link(markup, row.token)
     if "date" in chosen:
         stamp = chosen["date"] and chosen["date"].attrs.get("datetime")
-        row.published = find_date(stamp or text_of(chosen["date"]), markup.now, markup.site.timezone)
+        row.published = markup.date(stamp or text_of(chosen["date"]))
     return row
 
 
-def _templated(markup: Markup, token: str) -> Link | None:
-    template = markup.site.post_url
-    if not template or not token:
-        return None
-    values = [quote(value, "%", markup.source.encoding, "xmlcharrefreplace") for value in token.split(",")]
-    try:
-        url = markup.resolve(re.sub(r"(?<!\$)\{(\d*)\}", lambda found: values[int(found[1] or 0)], template))
-    except IndexError:
-        return None
-    return Link(url) if url else None
+def _own_route(markup: Markup, url: str) -> str:
+    """Only the page's scripts open `#/notice/40`: a request would fetch the list again."""
+    address, _, route = url.partition("#")
+    is_own = route.startswith(("/", "!")) and urls.key(address) == urls.key(markup.source.url)
+    return route if is_own and not markup.site.render else ""

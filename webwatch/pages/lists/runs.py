@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Container
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.dates import MAY_BE_DATED
+from webwatch.pages.elements import lineage
 from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import Heads, heads_above
@@ -14,6 +16,8 @@ from webwatch.pages.lists.tree import Branch
 from webwatch.pages.markup import Markup
 from webwatch.pages.regions import Region
 
+Linked = list[tuple[LexborNode, Click]]
+"""Rows, each with its link."""
 _WORDED = 10
 """The weight from which a link of another shape may be a post's, and not a button."""
 
@@ -36,23 +40,14 @@ def may_be_dated(*parts: LexborNode) -> bool:
 
 
 def read_run(markup: Markup, run: list[Branch], region: Region) -> Candidate | None:
-    rows = [each for each in run if not is_head(each.node)]
+    rows = [each for each in run if markup.regions.is_watched(each.node) and not is_head(each.node)]
     if not rows:
         return None
     heads = heads_above(max(rows[:3], key=lambda row: row.best.weight).node)
     rows = [row for row in rows if heads.title is None or row.node.mem_id != heads.id] or rows
-    linked = [(row.node, click) for row, click in zip(rows, title_clicks(rows, heads), strict=True)]
-    linked = _first_halves(linked)
-    shapes = Counter[str]()
-    for _, click in linked:
-        shapes[click.shape] += 1 + min(click.weight, 20)
-    usual = shapes.most_common(1)[0][0]
-    places = {_place(node, click) for node, click in linked[:30] if click.shape == usual}
-    linked = [
-        (node, click)
-        for node, click in linked
-        if click.shape == usual or (click.weight > 2 and (node.tag == "tr" or _place(node, click) in places))
-    ]
+    linked = _first_halves(list(zip((row.node for row in rows), title_clicks(rows, heads), strict=True)))
+    usual = _usual_shape(linked)
+    linked = _alike(linked, usual)
     if heads.title is None and len(rows) > 1 and not _may_be_posts(linked):
         return None
     starts = {node.mem_id for node, click in linked if click.shape == usual}
@@ -64,7 +59,24 @@ def read_run(markup: Markup, run: list[Branch], region: Region) -> Candidate | N
     return Candidate(entries, proof, heads, region) if proof else None
 
 
-def _may_be_posts(linked: list[tuple[LexborNode, Click]]) -> bool:
+def _usual_shape(linked: Linked) -> str:
+    shapes = Counter[str]()
+    for _, click in linked:
+        shapes[click.shape] += 1 + min(click.weight, 20)
+    return shapes.most_common(1)[0][0]
+
+
+def _alike(linked: Linked, usual: str) -> Linked:
+    """A row may link elsewhere, if its link stands where the others' do."""
+    places = {_place(node, click) for node, click in linked[:30] if click.shape == usual}
+    return [
+        (node, click)
+        for node, click in linked
+        if click.shape == usual or (click.weight > 2 and (node.tag == "tr" or _place(node, click) in places))
+    ]
+
+
+def _may_be_posts(linked: Linked) -> bool:
     """What any proof needs of several rows with no heads, asked before they are read."""
     if len(linked) < 2:
         return False
@@ -75,7 +87,7 @@ def _may_be_posts(linked: list[tuple[LexborNode, Click]]) -> bool:
 
 
 def _fits_among_dated(entry: Entry, usual: str) -> bool:
-    """A row may link elsewhere, but a bar of buttons or page numbers is no row."""
+    """A bar of buttons or page numbers is no row."""
     if entry.click is None or entry.click.shape == usual or entry.number is not None:
         return True
     return entry.click.weight >= (_WORDED if entry.dated else HEADLINE)
@@ -94,14 +106,13 @@ def title_clicks(rows: list[Branch], heads: Heads) -> list[Click]:
     usual = {shape: min(sum(weights.values()) / len(rows), 40) for shape, weights in targets.items()}
 
     def merit(click: Click) -> float:
-        return (
-            min(click.weight, 40) + usual[click.shape] + (35 if click.weight > 3 and click.is_titled else 0)
-        )
+        titled = 35 if click.weight > 3 and click.is_titled else 0
+        return min(click.weight, 40) + usual[click.shape] + titled
 
     return [max(clicks, key=merit) if len(clicks) > 1 else clicks[0] for clicks in choices]
 
 
-def _first_halves(linked: list[tuple[LexborNode, Click]]) -> list[tuple[LexborNode, Click]]:
+def _first_halves(linked: Linked) -> Linked:
     """Where each post takes two rows of a table, the first of each pair."""
     firsts, seconds = linked[::2], linked[1::2]
     if len(firsts) != len(seconds) or linked[0][0].tag != "tr":
@@ -135,12 +146,7 @@ def is_head(node: LexborNode) -> bool:
 
 def _place(row: LexborNode, click: Click) -> tuple[str | None, ...]:
     """The tags from a link up to its row."""
-    tags = []
-    node: LexborNode | None = click.node
-    while node and node.mem_id != row.mem_id:
-        tags.append(node.tag)
-        node = node.parent
-    return tuple(tags)
+    return tuple(node.tag for node in takewhile(lambda node: node.mem_id != row.mem_id, lineage(click.node)))
 
 
 def _rest(row: LexborNode, starts: Container[int] = ()) -> list[LexborNode]:

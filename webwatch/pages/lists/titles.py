@@ -47,8 +47,6 @@ def title_line(lines: list[Line], column: int | None) -> Line | None:
         rank = min(line.rank for line in prominent)
         choices = [line for line in prominent if line.rank == rank]
     enough = min(max(width(line.text) for line in choices) * 0.6, 20)
-    if len({line.cell for line in choices}) > 3:
-        return max(choices, key=lambda line: width(line.text))
     return next(line for line in choices if width(line.text) >= enough)
 
 

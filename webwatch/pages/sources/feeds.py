@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element
 
 from webwatch import urls
 from webwatch.model.reading import Link, Row
-from webwatch.pages.dates import find_date
 from webwatch.pages.markup import Markup
 from webwatch.pages.sources.rewritten import Rewritten
 from webwatch.pages.sources.text import body_text, title_text
@@ -24,8 +23,7 @@ def read_feed(root: Element, markup: Markup) -> Rewritten:
     for row in rows:
         row.token = row.token if uses[row.token] == 1 else ""
     title = next((title_text(text_of(child)) for child in channel if name_of(child) == "title"), "")
-    older = markup.resolve(href) if (href := _link(channel, "next")) else None
-    return Rewritten(title, rows=rows, next=Link(older) if older else None)
+    return Rewritten(title, rows=rows, next=markup.link(_link(channel, "next")))
 
 
 def _row(item: Element, markup: Markup, base: str) -> Row | None:
@@ -52,9 +50,7 @@ def _row(item: Element, markup: Markup, base: str) -> Row | None:
         url=url or markup.source.url,
         link=Link(url) if url else None,
         token=token,
-        published=find_date(
-            first("pubdate", "published", "date", "issued", "updated"), markup.now, markup.site.timezone
-        ),
+        published=markup.date(first("pubdate", "published", "date", "issued", "updated")),
         category=first("category") or fields.get("category", item).get("term", ""),
         text=text,
     )

@@ -18,6 +18,7 @@ _ROOT = re.compile(
     r"(?:\s|<\?[^>]*>|<!--.*?-->|<!doctype[^>\[]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?(\w+)", re.I | re.S
 )
 _MEDIA = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
+_FEEDS, _SITEMAPS = ("rss", "feed", "rdf"), ("urlset", "sitemapindex")
 _HEAD = 4096
 
 
@@ -33,11 +34,8 @@ def rewrite(markup: Markup) -> Rewritten | None:
     head = source.body[:_HEAD].decode(source.encoding, "replace").lstrip("\ufeff \t\r\n")
     found, labelled_html = _ROOT.match(head), "html" in source.type
     root = found[1].lower() if found else ""
-    if root in ("rss", "feed", "rdf", "urlset", "sitemapindex") or (
-        root not in ("", "html", "svg")
-        and not labelled_html
-        and ("xml" in source.type or head.startswith("<?xml"))
-    ):
+    is_xml = not labelled_html and ("xml" in source.type or head.startswith("<?xml"))
+    if root in _FEEDS + _SITEMAPS or (is_xml and root not in ("", "html", "svg")):
         return _xml(markup, root)
     if head.startswith(("{", "[")) and (rewritten := _json(markup)):
         return rewritten
@@ -50,9 +48,9 @@ def _xml(markup: Markup, root: str) -> Rewritten:
     from webwatch.pages.sources import feeds, records, sitemaps, xml
 
     tree = xml.parse(markup.html)
-    if root in ("urlset", "sitemapindex"):
+    if root in _SITEMAPS:
         return sitemaps.read_sitemap(tree, markup)
-    if root in ("rss", "feed", "rdf"):
+    if root in _FEEDS:
         return feeds.read_feed(tree, markup)
     return records.read_records(xml.as_data(tree), markup)
 

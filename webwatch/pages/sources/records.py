@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from webwatch import urls
-from webwatch.model.reading import Link, Row
-from webwatch.pages.dates import find_date
+from webwatch.model.reading import Row
 from webwatch.pages.markup import Markup, Unreadable
+from webwatch.pages.scripts import as_token, post_link
 from webwatch.pages.sources.columns import Record, find_columns
 from webwatch.pages.sources.rewritten import Rewritten
 from webwatch.pages.sources.text import body_text, title_text
@@ -43,8 +42,8 @@ def read_records(data: object, markup: Markup) -> Rewritten:
     for row in pinned:
         row.pinned = True
     href = values.get(chosen.get("next") or next(filter(_NEXT.search, values), ""), "")
-    older = markup.resolve(href) if href.startswith(("http", "/", "?")) else None
-    return Rewritten(title, rows=pinned + lists[main], next=Link(older) if older else None)
+    older = markup.link(href) if href.startswith(("http", "/", "?")) else None
+    return Rewritten(title, rows=pinned + lists[main], next=older)
 
 
 def _is_pinned(path: str, lists: dict[str, list[Row]]) -> bool:
@@ -66,13 +65,14 @@ def _row(record: Record, columns: dict[str, str], markup: Markup) -> Row | None:
     if not (title := title_text(value["title"])):
         return None
     ids = [record.get(path.strip(), "") for path in columns.get("id", "").split(",")]
-    href = _filled(markup.site.post_url, ids) if markup.site.post_url and all(ids) else value.get("link")
-    url = markup.resolve(href) if href else None
+    link = markup.link(value.get("link", ""))
+    if markup.site.post_url and all(ids) and not (link := post_link(markup, as_token(ids))):
+        raise Unreadable("post_url needs more values: name their paths in fields.link, with commas")
     return Row(
         title=title,
-        url=url or markup.source.url,
-        link=Link(url) if url else None,
-        token=",".join(each.replace(",", "%2C") for each in ids),
+        url=markup.opens(link),
+        link=link,
+        token=as_token(ids),
         published=_date(value.get("date", ""), markup),
         category=value.get("category", ""),
         pinned=value.get("pinned", "").lower() in ("true", "y", "yes", "1"),
@@ -80,18 +80,11 @@ def _row(record: Record, columns: dict[str, str], markup: Markup) -> Row | None:
     )
 
 
-def _filled(template: str, ids: list[str]) -> str:
-    try:
-        return re.sub(r"(?<!\$)\{(\d*)\}", lambda found: quote(ids[int(found[1] or 0)], ""), template)
-    except IndexError:
-        raise Unreadable("post_url needs more values: name their paths in fields.link, with commas") from None
-
-
 def _date(value: str, markup: Markup) -> str | None:
     """Also seconds or milliseconds since 1970."""
     if value.isascii() and value.isdecimal() and len(value) in (10, 13) and value[0] == "1":
         return datetime.fromtimestamp(int(value[:10]), ZoneInfo(markup.site.timezone)).isoformat()
-    return find_date(value, markup.now, markup.site.timezone)
+    return markup.date(value)
 
 
 def _arrays(data: object) -> dict[str, list[object]]:

@@ -5,8 +5,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from webwatch import urls
-from webwatch.model.reading import Link, Row, Source
-from webwatch.pages.dates import find_date
+from webwatch.model.reading import Row, Source
 from webwatch.pages.markup import Markup
 from webwatch.pages.sources.rewritten import Rewritten
 from webwatch.pages.sources.text import title_text
@@ -35,13 +34,9 @@ def merge_sitemaps(url: str, rows: list[Row]) -> Source:
 def _row(entry: Element, markup: Markup) -> Row | None:
     news = (field for child in entry if name_of(child) == "news" for field in child)
     fields = {name_of(field): text_of(field) for field in (*entry, *news)}
-    url = markup.resolve(fields["loc"]) if fields.get("loc") else None
-    if not url:
+    link = markup.link(fields.get("loc", ""))
+    if link is None:
         return None
-    date = fields.get("publication_date") or fields.get("lastmod")
-    return Row(
-        title=title_text(fields.get("title", "")) or unquote(url),
-        url=url,
-        link=Link(url),
-        published=find_date(date, markup.now, markup.site.timezone) if date else None,
-    )
+    title = title_text(fields.get("title", "")) or unquote(link.url)
+    published = markup.date(fields.get("publication_date") or fields.get("lastmod", ""))
+    return Row(title=title, url=link.url, link=link, published=published)
