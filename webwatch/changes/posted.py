@@ -13,12 +13,12 @@ from webwatch.changes.story import is_inset, running_text
 from webwatch.model.changes import Edit
 from webwatch.model.reading import Attachment
 from webwatch.pages import scope
-from webwatch.pages.articles.labels import NEIGHBOUR
 from webwatch.pages.elements import ids, within
 from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 from webwatch.pages.text import squeezed
 from webwatch.pages.tree.leaves import Object
+from webwatch.pages.words import NEIGHBOUR
 
 MAX_NO_NEIGHBOUR = 25
 
