@@ -6,6 +6,7 @@ from webwatch.analysis import analyst as module
 from webwatch.analysis import collection, lessons
 from webwatch.analysis.analyst import Analyst
 from webwatch.config.schema import Config, Site, Subject
+from webwatch.language import morphemes
 from webwatch.model.changes import Change, Edit
 from webwatch.model.reading import Attachment, Source
 from webwatch.search.find import search
@@ -104,3 +105,11 @@ def test_a_correction_is_stored_searchable_and_learnt(store, change):
     assert collect(store, [change("2차 청년 채용 한마당")]).subjects[0] == "행사"
     with pytest.raises(lessons.LessonError, match="no change"):
         lessons.correct(store, Config(), "absent", [])
+
+
+def test_the_index_reuses_the_cuts_that_keywords_were_made_from(sqlite_store, change, monkeypatch):
+    posted = collect(sqlite_store, [change("수산연구원 채용", "양식기술을 연구합니다.\n문의 a@example.org")])
+    monkeypatch.setattr(morphemes._tagger(), "parse", None)
+    index_changes(sqlite_store, [posted])
+    assert len(search(sqlite_store, "연구원 기술").hits) == 1
+    assert not search(sqlite_store, "산연").hits

@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 from msgspec import msgpack
 
@@ -88,3 +89,13 @@ def test_many_subjects_share_a_model_of_bounded_size(monkeypatch):
 )
 def test_a_category_counts_only_if_it_names_one_subject(category, subject):
     assert Subjects(SUBJECTS, Language()).named_by(category) == subject
+
+
+def test_sparse_products_equal_dense_ones():
+    draw = np.random.default_rng(0)
+    dense = draw.random((250, 20), np.float32) * (draw.random((250, 20)) < 0.1)  # some rows are empty
+    texts, features = np.nonzero(dense)
+    matrix = learning._Matrix(texts, features, dense[texts, features], dense.shape)
+    weights, labels = draw.normal(size=(20, 3)), draw.integers(0, 3, (250, 3))
+    assert np.allclose(matrix.by_text(weights), dense @ weights, atol=1e-5)
+    assert np.allclose(matrix.by_feature(labels), dense.T @ labels, atol=1e-5)

@@ -136,3 +136,12 @@ def test_an_index_that_a_record_gains_covers_what_was_stored_before(sqlite_store
 
     sqlite_store.put([Before(id="a"), Before(id="b", colour="blue")])
     assert list(sqlite_store.scan(After, {"colour": "red"})) == [After(id="a")]
+
+
+def test_records_that_shrink_leave_their_room_to_others(tmp_path):
+    with closing(SqliteStore(tmp_path / "webwatch.db")) as store:
+        for batch in range(20):
+            for size in (900, 450):
+                store.put([Body(id=f"{batch}-{n}", data=bytes(size)) for n in range(100)])
+        assert {len(body.data) for body in store.scan(Body)} == {450}
+    assert (tmp_path / "webwatch.db").stat().st_size < 2000 * 800

@@ -17,9 +17,7 @@ _ITEM = re.compile(r".(?:[^\n◇◆□■○●◦▶※]|.(?! ))*+")
 _LABEL = r"[^\W\d][\w /·]{0,15}?"
 _LABELLED = re.compile(rf"[(\[]({_LABEL})[)\]] ?:? ?(?=\S)|({_LABEL}) ?[:|] ?(?!//)(?=\S)")
 _HEADING = re.compile(rf"[(\[<]?({_LABEL})[)\]>]? ?:?")
-_FIELD = re.compile(
-    "|".join(f"(?P<{kind}>{label})" for kind, label in FIELDS.items()).join(("(?:", ")$")), re.IGNORECASE
-)
+_FIELD = re.compile("|".join(f"(?P<{kind}>{label})$" for kind, label in FIELDS.items()), re.IGNORECASE)
 _SENTENCE_END = re.compile(
     r"""(?<=[가-힣][.!?])(?=\ ) | (?<=다\.)(?=[가-힣]{2})
       | (?<=[a-z\d)%]{2}[.!?])(?<!Mrs\.)(?<!Inc\.)(?=\ ["“]?[A-Z]) | (?<=[.!?]["”])(?=\ ["“]?[A-Z])""",

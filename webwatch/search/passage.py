@@ -49,9 +49,10 @@ class Passage:
         """Separated by spaces, and some of them repeated."""
         folded = self.folded
         terms = [pairs(folded), *_ALONE.findall(" " + folded)]
-        terms += _SYLLABLE.findall("".join(compress(folded, self.marks.translate(_IS_WHOLE))))
+        if WHOLE in (marks := self.marks):
+            terms += _SYLLABLE.findall("".join(compress(folded, marks.translate(_IS_WHOLE))))
         if not _ONLY_KOREAN.fullmatch(folded):
-            terms += map(word_term, WORD.findall(folded))
+            terms += map(word_term, dict.fromkeys(WORD.findall(folded)))
             terms += _IDEOGRAPH.findall(folded)
         return " ".join(terms)
 

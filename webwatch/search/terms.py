@@ -47,7 +47,7 @@ def key_range(start: float, stop: float) -> tuple[int, int]:
 
 
 def first_key(seconds: float) -> int:
-    return int(0 if seconds < 0 else LAST_SECOND if seconds > LAST_SECOND else seconds) << HASH_BITS
+    return int(min(max(seconds, 0), LAST_SECOND)) << HASH_BITS
 
 
 def seconds_of(key: int) -> int:

@@ -97,7 +97,8 @@ def selection(
         options: list[Value] = [*wanted] if isinstance(wanted, list) else [wanted]
         field = column(connection, kind, name)
         if name in list_fields(kind):
-            tests.append(f"({' OR '.join([f'instr({field}, ?)'] * len(options)) or '0'})")
+            holds_one = " OR ".join(f"instr({field}, ?)" for _ in options)
+            tests.append(f"({holds_one or 0})")
             values += [_cell([option]) for option in options]
         else:
             tests.append(f"{field} IN ({','.join('?' * len(options))})")

@@ -11,11 +11,13 @@ from webwatch.store.protocol import Store
 
 NOTE_SHOWN = 86400.0
 
+Health = Literal["ok", "failing", "waiting"]
+
 
 class StreamHealth(Struct, frozen=True):
     stream: str
     network: str
-    health: Literal["ok", "failing", "waiting"]
+    health: Health
     """It is waiting while no service follows it, or one is connecting."""
     followed: bool
     last_heard: float | None
@@ -34,10 +36,15 @@ def stream_health(store: Store, config: Config, now: float) -> list[StreamHealth
 
 def _health(stream: Stream, state: StreamState, now: float) -> StreamHealth:
     link, followed = state.link, state.until > now
+    health: Health = "waiting"
+    if followed and link.connected:
+        health = "ok"
+    elif followed and link.error:
+        health = "failing"
     return StreamHealth(
         stream=stream.name,
         network=stream.network,
-        health="ok" if followed and link.connected else "failing" if followed and link.error else "waiting",
+        health=health,
         followed=followed,
         last_heard=link.heard or None,
         posts=state.posts,

@@ -73,18 +73,21 @@ class Keeper:
 
     def _store_events(self, arrivals: Sequence[Arrival], timezone: str) -> int:
         """Most deletions on a busy stream are of posts that were never kept, and leave no trace."""
-        kept, if_known, departed = [], [], []
+        kept, departed = [], []
+        barred, if_known = list[SocialPost](), list[SocialPost]()
         for arrival in arrivals:
             for event in arrival.events:
                 if isinstance(event, Departure):
                     departed.append(event.account)
-                elif arrival.in_gap if event.deleted else self._matches(event, timezone):
+                elif event.deleted:
+                    (barred if arrival.in_gap else if_known).append(event)
+                elif self._matches(event, timezone):
                     kept.append(event)
-                elif event.deleted or event.edited:
+                elif event.edited:
                     if_known.append(event)
-        stored = index_posts(self._store, [post for post in kept if not post.deleted])
+        stored = index_posts(self._store, kept)
         known = self._store.get(SocialPost, [post.id for post in if_known])
-        index_posts(self._store, [p for p in kept if p.deleted] + [p for p in if_known if p.id in known])
+        index_posts(self._store, barred + [post for post in if_known if post.id in known])
         for account in departed:
             forget_account(self._store, account)
         return stored

@@ -69,7 +69,8 @@ def read_view(record: dict[str, Any]) -> Iterator[Event]:
     did, _, path = view.uri.removeprefix("at://").partition("/")
     collection, _, key = path.partition("/")
     if collection == POSTS:
-        seen, handle = view.indexed_at and moment(view.indexed_at), view.author.handle if view.author else ""
+        seen = moment(view.indexed_at) if view.indexed_at else ""
+        handle = view.author.handle if view.author else ""
         yield _post(did, key, view.record or view.value, seen, handle=handle)
 
 
