@@ -2,6 +2,7 @@
 
 import random
 import time
+from datetime import datetime
 from itertools import accumulate
 
 import tomlkit
@@ -74,7 +75,11 @@ class Filling:
             yield Notice(id=it.id, event=event, rule="old", channel="old", state="sent", created=1, due=1)
         yield from self.portals
         post = bodies.pack_text(self.changes[0].text)
-        yield from (replace(post, id=it.body) for it in self.changes if it.is_post)
+        yield from (
+            replace(post, id=it.body, stored=datetime.fromisoformat(it.detected).timestamp())
+            for it in self.changes
+            if it.is_post
+        )
 
     def _changes(self):
         """Oldest first. One in 100 is a version of a large page."""

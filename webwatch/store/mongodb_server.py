@@ -1,5 +1,6 @@
 """The MongoDB connection: opening it quickly or not at all, and explaining failures without credentials."""
 
+import atexit
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from pymongo import IndexModel, MongoClient, ReadPreference, WriteConcern
 from pymongo.collection import Collection
 from pymongo.errors import BulkWriteError, ConnectionFailure, OperationFailure, PyMongoError
 from pymongo.read_concern import ReadConcern
+from pymongo.synchronous import monitor
 
 from webwatch.store.protocol import FORMAT, StoreError, check_format
 
@@ -75,6 +77,9 @@ class Server:
     def close(self) -> None:
         with pymongo.timeout(CLOSE_SECONDS):  # It tells the server, which may be gone.
             self._client.close()
+        # At exit, pymongo would wait half a second for the closed client's daemon threads to wake and end.
+        if wait := getattr(monitor, "_shutdown_resources", None):
+            atexit.unregister(wait)
 
     def _check_format(self) -> None:
         meta = self.collection("meta")
