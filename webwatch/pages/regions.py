@@ -76,8 +76,8 @@ class Regions:
         return menus
 
     def _menu_links(self, node: LexborNode) -> list[LexborNode]:
-        links = node.css("a") if self.of(node).aside else []
-        if len(links) < _MENU_LINKS:
+        links = node.css("a")
+        if len(links) < _MENU_LINKS or not self.of(node).aside:
             return []
         text = node.text(separator=" ", strip=True, skip_empty=True)
         if len(text) > _MENU_ITEM * len(links) or _OF_A_BOARD.search(text) or MAY_BE_DATED.search(text):

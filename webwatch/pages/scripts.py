@@ -81,7 +81,9 @@ def script_link(markup: Markup, node: LexborNode) -> Link | None:
 
 
 def _arguments(node: LexborNode) -> list[str]:
-    call = _VOID.sub("", handler_of(node)).partition("(")[2]
+    if not (code := handler_of(node)):
+        return []
+    call = _VOID.sub("", code).partition("(")[2]
     return ["".join(found) for found in _ARGUMENT.findall(call)]
 
 

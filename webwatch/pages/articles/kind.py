@@ -2,7 +2,6 @@
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.articles import metadata
 from webwatch.pages.articles.read import Reader
 from webwatch.pages.listing import Listing, PostList
 
@@ -11,14 +10,14 @@ def is_post(whole: Reader, listing: Listing) -> bool:
     """Whether a post is left when the page's lists are taken away."""
     markup, hint = whole.markup, whole.hint
     lists = listing.lists
-    if lists and not listing.is_board and (hint or metadata.is_article(markup)):
+    if lists and not listing.is_board and (hint or whole.is_article):
         own = whole.own_heading()
         lists = [posts for posts in lists if not own.intersection(node.mem_id for node in posts.nodes)]
     if not lists:
-        return whole.is_post()
+        return whole.is_post
     rows = {row.mem_id: row for posts in lists for row in map(_with_heads, posts.nodes)}
     rest = Reader(markup, hint, whole.layout.without(rows.values()))
-    return rest.is_post(rival=_size(lists[0]))
+    return rest.outweighs(_size(lists[0]))
 
 
 def _with_heads(row: LexborNode) -> LexborNode:

@@ -45,6 +45,10 @@ class Reader:
         """The heading's line, or -1."""
         return self.heading.line if self.heading else -1
 
+    @lazy
+    def is_article(self) -> bool:
+        return metadata.is_article(self.markup)
+
     def article(self) -> Article:
         body = self._bounded(self._body)
         article = self._made_of(body, self._title())
@@ -67,12 +71,15 @@ class Reader:
             nodes=self.layout.cover(set(body)),
         )
 
-    def is_post(self, rival: int = 0) -> bool:
-        """`rival` is the size of the list that the page would otherwise be, in bytes of its titles."""
-        heading = self.heading
+    @lazy
+    def is_post(self) -> bool:
+        return self.outweighs(0)
+
+    def outweighs(self, rival: int) -> bool:
+        """Whether it is a post, and not the list whose titles have `rival` bytes."""
         if self.chosen and (self._field("post_title") or not rival):
             return True
-        if not heading:
+        if not (heading := self.heading):
             return False
         line = self.lines[heading.line]
         if line.is_link and not heading.named and line.box.tag != "h1":
@@ -82,8 +89,9 @@ class Reader:
             return True
         if (heading.labelled or self._head_date) and (self._has_neighbours if rival else self._is_on_board):
             return True
-        article = metadata.is_article(self.markup)
-        dated = (self._head_date and (heading.named or article)) or (self._declared and article)
+        dated = (self._head_date and (heading.named or self.is_article)) or (
+            self.is_article and self._declared
+        )
         return bool(dated) and self._size(self._story) > max(_STORY, rival)
 
     def shows_hint(self) -> bool:
@@ -99,11 +107,11 @@ class Reader:
     @lazy
     def _post(self) -> BoardPost | None:
         """The page as a post on a board, unless it is better read as a story."""
-        if not self.heading or not (self.is_post() or self.hint):
+        if not self.heading or not (self.is_post or self.hint):
             return None
         korean = any("가" <= letter <= "힣" for letter in self.heading.text)
         listed = any(offer.listed for offer in self._offers)
-        news = self._declared or (metadata.is_article(self.markup) and not self._is_on_board)
+        news = self._declared or (self.is_article and not self._is_on_board)
         if listed or (not news and (korean or self.heading.labelled)) or self._size(self._story) < _STORY:
             return BoardPost(self.layout, self.top, self.facts, self._offers)
         return None
@@ -118,10 +126,10 @@ class Reader:
             body = self._post.body()
             if self._is_on_board or body:
                 return body
-        if self.is_post() and self._story:
+        if self.is_post and self._story:
             return self._story
         content = find_content(self.layout)
-        share = 0.3 if self._declared or metadata.is_article(self.markup) else 0.7
+        share = 0.3 if self._declared or self.is_article else 0.7
         return self._story if self._size(self._story) > max(_STORY, share * self._size(content)) else content
 
     def _bounded(self, body: list[int]) -> list[int]:
@@ -129,14 +137,14 @@ class Reader:
         if chosen := self.layout.lines_of(self.chosen):
             return chosen
         selected = self.layout.lines_of(self.selected)
-        if selected and self.is_post():
+        if selected and self.is_post:
             return sorted(set(selected).intersection(body)) or body
         return selected or body
 
     def _title(self) -> str:
         if title := " ".join(map(text_of, self._field("post_title")[:1])):
             return title
-        if self.heading and (self.heading.named or self.is_post()):
+        if self.heading and (self.heading.named or self.is_post):
             return self.heading.text
         return self.hint or metadata.own_title(self.markup) or (self.heading.text if self.heading else "")
 
@@ -144,7 +152,7 @@ class Reader:
         for node in self._field("post_date")[:1]:
             text = node.attrs.sget("datetime") or node.attrs.sget("content") or text_of(node)
             return self.markup.date(text)
-        return (self.is_post() and (self._posted or self._declared or self._head_date)) or self._declared
+        return (self.is_post and (self._posted or self._declared or self._head_date)) or self._declared
 
     @lazy
     def _posted(self) -> str | None:

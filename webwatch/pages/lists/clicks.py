@@ -28,6 +28,8 @@ _STORY = re.compile(r"(?<![%\d])\d{5}|/20\d\d/\d\d/|(?:[-_][^/_-]+){4}|(?:%[0-9A
 _POST_WORD = re.compile(
     r"view|read|detail|show|artic|artcl|ntt|wr_id|srl|idx|seq|[?&](?:u?id|no|num|p)=\d|/\d+(?:/|\.html?)?(?:\?|$)"
 )
+_HOST, _ESCAPE, _FRAGMENT = re.compile(r"^(?:\w+:)?//[^/]*"), re.compile("%.."), re.compile(r"#(?![/!]).*")
+_VARYING = re.compile(r"(?<=/)[^/.]*\d[^/.]*|\d+|;.*")
 _LIST_PAGE = re.compile(r"[^?]*list[^/?]*\?(?!.*=(?:view|read|detail))")
 
 
@@ -50,7 +52,7 @@ class Click:
     @lazy
     def target(self) -> str:
         """Equal for two clicks that lead to the same post."""
-        return re.sub(r"#(?![/!]).*", "", self.href) + self.token
+        return _FRAGMENT.sub("", self.href) + self.token
 
     @lazy
     def has_slug(self) -> bool:
@@ -64,7 +66,7 @@ class Click:
         if self.has_slug:
             return "slug"
         path, _, query = self.href.partition("#")[0].partition("?")
-        path = re.sub(r"(?<=/)[^/.]*\d[^/.]*|\d+|;.*", "", path)
+        path = _VARYING.sub("", path)
         return path + "?" + "&".join(field.partition("=")[0] for field in query.split("&")[:2])
 
     @property
@@ -72,9 +74,9 @@ class Click:
         """Stricter than `shape`: every parameter, and every word of the query, is the same."""
         return re.sub(r"\d+", "0", self.href or handler_of(self.node))
 
-    @property
+    @lazy
     def has_id(self) -> bool:
-        path = re.sub(r"^(?:\w+:)?//[^/]*|%..", "", self.href)
+        path = _ESCAPE.sub("", _HOST.sub("", self.href))
         return bool(re.search(r"\d", path) or self.token or self.has_slug)
 
     @lazy
@@ -91,10 +93,8 @@ class Click:
     @lazy
     def is_story(self) -> bool:
         """Its address is one article's: it has a long number or many words, and is not a file's."""
-        if _FILE_NAME.search(self.href):
-            return False
-        path = re.sub(r"^(?:\w+:)?//[^/]*", "", self.href).partition("?")[0]
-        return self.names_a_post or bool(_STORY.search(path[-300:]))
+        path = _HOST.sub("", self.href).partition("?")[0]
+        return bool(_STORY.search(path[-300:]) or self.names_a_post) and not _FILE_NAME.search(self.href)
 
     @property
     def is_titled(self) -> bool:

@@ -19,11 +19,12 @@ _ANY_STORIES = 20
 
 def lone_stories(markup: Markup, branches: Branches, lists: list[Candidate]) -> list[Candidate]:
     rows = _rows(branches, lists)
+    taken = {click.order for row in rows for click in row.clicks()}
     links = [
         (branch, click)
         for branch in branches.values()
-        if (click := branch.own) and click.weight >= HEADLINE // 2 and click.is_story
-        if rows.isdisjoint([branch, *branch.ancestors()]) and _stands_alone(markup, click)
+        if (click := branch.own) and click.weight >= HEADLINE // 2 and click.order not in taken
+        if click.is_story and _stands_alone(markup, click)
     ]
     headlines = [click for _, click in links if click.weight >= HEADLINE]
     if len(headlines) < _ANY_STORIES:
