@@ -11,17 +11,20 @@ from webwatch.pages.page import Page
 from webwatch.pages.tree.reader import objects_in
 
 
-@dataclass(kw_only=True)
+@dataclass
 class Comparison:
+    old: Page
+    new: Page
+    """Both pages, with all that was read of them on the way."""
     history: History
     """To be stored after every comparison."""
+    muted: list[Muted] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
     """Real changes outside the rows of lists. Rows that came or went are not among them."""
     row_edits: dict[int, list[Edit]] = field(default_factory=dict)
     """Real changes inside rows that both versions have, by index in the new listing's rows."""
     muted_rows: set[int] = field(default_factory=set)
     """Rows of the new listing that are noise, or are not watched."""
-    muted: list[Muted] = field(default_factory=list)
     quiet: bool = False
     """Nothing but noise differs, rows included."""
     held: bool = False
@@ -40,18 +43,23 @@ def compare(
     With `as_post`, only the article counts. `partial` says that the reply may have been cut off.
     """
     old.was_parsed = True  # or it would not have become the baseline
+    versions = narrowing.versions(old, new)
+    if versions is None:
+        placeholder.require_selection(new)
+        return Comparison(old, new, flapping.calm(history), quiet=True)
+    old, new = (version.page for version in versions)
     placeholder.require_selection(new)
     log = Log()
     judge = Judge(Places(old, around=not as_post), Places(new, around=not as_post), log)
     if not judge.old.tops:  # a new selector for a new design: there is nothing to compare with
-        return Comparison(history=History())
-    same = narrowing.unchanged(old, new, judge.settled)
+        return Comparison(old, new, History())
+    same = narrowing.unchanged(*versions, judge.settled)
     before, after = objects_in(old, judge.old.tops, same), objects_in(new, judge.new.tops, same)
     found = judge.difference(before, after)
     rotating, history = rotation.mute_boxes(judge, [] if as_post else found.real, history)
     if rotating:
         found = judge.difference(before, after)
-    quiet = Comparison(history=flapping.calm(history), muted=log.muted, quiet=True)
+    quiet = Comparison(old, new, flapping.calm(history), log.muted, quiet=True)
     if not found.real:
         return quiet
 
@@ -60,7 +68,7 @@ def compare(
     gone = [delta.before.source for delta in found.real if delta.before]
     came = [delta.after.source for delta in found.real if delta.after]
     shrunk = placeholder.vet_loss(old, new, gone, came)
-    result = Comparison(history=history, muted=log.muted)
+    result = Comparison(old, new, history, log.muted)
     if as_post:
         body = posted.within_body(old, new, before, after, log)
         told = _edits(body)
@@ -76,7 +84,7 @@ def compare(
 
     doubtful = (partial and _ends_early(old, new)) or (shrunk and not history.held)
     held, result.history = flapping.weigh(found.real, history, doubtful=doubtful)
-    return Comparison(history=result.history, muted=log.muted, held=True) if held else result
+    return Comparison(old, new, result.history, log.muted, held=True) if held else result
 
 
 def _edits(found: Difference) -> list[Edit]:

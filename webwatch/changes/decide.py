@@ -57,7 +57,7 @@ def from_page(state: PageState, page: "Page", edits: list[Edit], now: float, *, 
 
 def filled_in(state: PageState, page: "Page", earlier: Change) -> PageState:
     """Complete the record that lacked its body or an attachment. It stays one record."""
-    change = _with_content(replace(earlier, version=earlier.version + 1), state, page)
+    change = _with_content(replace(earlier, completed=True), state, page)
     if change.kind == "new":
         change.edits = _arrival("new", change.title, change.text)
     return replace(

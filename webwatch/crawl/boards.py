@@ -28,11 +28,11 @@ class FirstPage:
         self.before = state.board or Board()
         self.was_bare = was_bare and not self.listing.next
 
-    async def posts(self, old: Page | None, found: Comparison | None) -> list[PageState]:
+    async def posts(self, found: Comparison | None) -> list[PageState]:
         """Store where paging must go on, and the new and edited rows as due. Updates `state.board`."""
         state, visit = self.state, self.visit
         board = await self._identify()
-        kinds = self._kinds(old, found, board.parameters)
+        kinds = self._kinds(found, board.parameters)
         await self._plan_paging(kinds)
         listed = set(self.before.rows)
         posts: dict[str, PageState] = {}
@@ -76,26 +76,26 @@ class FirstPage:
             overflow=self.listing.next if all(row.pinned for row in self.main) else None,
         )
 
-    def _kinds(
-        self, old: Page | None, found: Comparison | None, parameters: frozenset[str]
-    ) -> dict[int, Kind]:
+    def _kinds(self, found: Comparison | None, parameters: frozenset[str]) -> dict[int, Kind]:
         """What each unknown row is. One that is noise, or is denied, is left out."""
         rows, ids = self.rows, self.ids
         unknown = {
             n for n, id in enumerate(ids) if id not in self.known and not self.visit.scope.denies(rows[n].url)
         }
-        if not unknown or not (old or self.state.board):
+        if not unknown or not (found or self.state.board):
             return dict.fromkeys(unknown, "new" if self.was_bare else "baseline")
-        earlier = set(post_ids(self.visit, self.state, old.listing.rows, parameters)[0]) if old else set()
-        olds = {n for n in unknown if ids[n] in earlier}
-        news = set() if found and found.quiet else unknown - olds - (found.muted_rows if found else set())
+        olds, news = set[int](), unknown
+        if found:
+            earlier = set(post_ids(self.visit, self.state, found.old.listing.rows, parameters)[0])
+            olds = {n for n in unknown if ids[n] in earlier}
+            news = set() if found.quiet else unknown - olds - found.muted_rows
         start, some_left = 0, not set(ids) >= set(self.before.rows)
         for posts in self.listing.lists:
             own = range(len(posts.rows))
             anchors = {n for n in own if ids[start + n] in self.known or start + n in olds}
             paged = bool(self.listing.next) and not start
             slid = slid_in(posts.rows, anchors, paged=paged) if paged or some_left else set()
-            if old is None and not anchors and start:  # with no baseline, a further list may be an old one
+            if found is None and not anchors and start:  # with no baseline, a further list may be an old one
                 slid = set(own)
             olds |= {start + n for n in slid} & news
             start += len(posts.rows)

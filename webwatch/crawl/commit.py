@@ -41,7 +41,7 @@ def finish(store: Store, config: Config, states: list[PageState], remember: Reme
 
     changes = [state.pending for state in states if state.pending]
     inserted = store.insert(changes)
-    filled = {change.id: change for change in changes if change.version and change.id not in inserted}
+    filled = {change.id: change for change in changes if change.completed and change.id not in inserted}
     store.put([replace(filled[id], read=old.read) for id, old in store.get(Change, filled).items()])
     enqueue(store, config, changes)
     index_changes(store, changes)
@@ -50,12 +50,12 @@ def finish(store: Store, config: Config, states: list[PageState], remember: Reme
     for state in states:
         state.pending, state.unfinished = None, False
     store.swap(states)
-    return [change for change in changes if not change.version]
+    return [change for change in changes if not change.completed]
 
 
 def _drop_duplicates(store: Store, states: list[PageState]) -> None:
     """A page that equals another of its site is its alias, and has no record while they are equal."""
-    arrivals = [s for s in states if s.pending and not s.pending.version and s.fingerprint]
+    arrivals = [s for s in states if s.pending and not s.pending.completed and s.fingerprint]
     if not arrivals:
         return
     changing = {state.id for state in arrivals}

@@ -22,12 +22,7 @@ MAX_REPEATS = 3
 
 
 async def linked_pages(
-    ledger: Ledger,
-    visit: Visit,
-    state: PageState,
-    page: Page,
-    old: Page | None,
-    comparison: Comparison | None,
+    ledger: Ledger, visit: Visit, state: PageState, page: Page, comparison: Comparison | None
 ) -> list[PageState]:
     """The pages that are first reached from here, or by a shorter path than before, stored as due."""
     depth = state.depth + 1
@@ -44,7 +39,7 @@ async def linked_pages(
         if other.depth > depth or other.role == "start" or other.root not in visit.starts
     ]
     unknown = {id: url for id, url in wanted.items() if id not in known}
-    news, fleeting = _arrivals(state, page, old, comparison) if unknown else (set(), set())
+    news, fleeting = _arrivals(state, page, comparison) if unknown else (set(), set())
     for id, url in unknown.items():
         fresh = PageState(id=id, site=state.site, role="page", link=Link(url), url=urls.without_session(url))
         kind = "new" if url in news else "baseline"
@@ -52,13 +47,11 @@ async def linked_pages(
     return await ledger.found(found)
 
 
-def _arrivals(
-    state: PageState, page: Page, old: Page | None, comparison: Comparison | None
-) -> tuple[set[str], set[str]]:
+def _arrivals(state: PageState, page: Page, comparison: Comparison | None) -> tuple[set[str], set[str]]:
     """The links that are news, and those that only took the place of others in a box that is muted."""
-    if old is None or comparison is None:
+    if comparison is None:
         return {anchor.url for anchor in page.anchors if state.kind == "new" and not state.change}, set()
-    before = {urls.key(anchor.url) for anchor in old.anchors}
+    before = {urls.key(anchor.url) for anchor in comparison.old.anchors}
     came = [anchor for anchor in page.anchors if urls.key(anchor.url) not in before]
     rotated = before - {urls.key(anchor.url) for anchor in page.anchors}
     told = " ".join(edit.after for edit in comparison.edits)

@@ -40,7 +40,7 @@ def _is_html(source: Source) -> bool:
 async def _parse(client: Client, source: Source, hint: str) -> Page:
     page = Page(source, client.site, datetime.now(UTC), hint)
     if not _is_html(source):
-        await asyncio.to_thread(getattr, page, "dom")  # a document may take seconds
+        await asyncio.to_thread(getattr, page, "bare")  # a document may take seconds
     return page
 
 

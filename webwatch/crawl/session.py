@@ -48,6 +48,7 @@ class Session:
         self.desk = Desk()
         self.run = Run(id=run, node=socket.gethostname(), started=time())
         self.open: set[Visit] = set()
+        self.load = 0
         self.room = asyncio.Event()
         self.kinds: Counter[str] = Counter()
         self.news: list[Change] = []
@@ -76,8 +77,7 @@ class Session:
 
     async def visits(self, sites: list[Site], make: Callable[[Site, SiteState], Visit]) -> list[Visit]:
         """Open visits to these sites, each with what the store knows of it, once there is room."""
-        # A first visit queues every post of its lists, so it counts twice.
-        while sum(1 if visit.health.succeeded else 2 for visit in self.open) > OPEN_SITES - len(sites):
+        while self.load > OPEN_SITES - len(sites):
             self.room.clear()
             await self.room.wait()
         health = await self.ledger.call(lambda store: store.get(SiteState, [site.name for site in sites]))
@@ -86,6 +86,7 @@ class Session:
             lambda store: starts.load(store, visits, time() if self.mode == "auto" else None)
         )
         self.open.update(visits.values())
+        self.load += sum(map(_weight, visits.values()))
         return list(visits.values())
 
     def save(self, item: Checked) -> asyncio.Task[set[str]]:
@@ -102,7 +103,8 @@ class Session:
         return change.exported()
 
     def end_visit(self, visit: Visit) -> None:
-        self.open.discard(visit)
+        self.open.remove(visit)
+        self.load -= _weight(visit)
         self.room.set()
         outcome = visit.outcome()
         self.ended += 1
@@ -156,6 +158,11 @@ class Session:
             run.error = run.error or str(error)
         finally:
             self.store.close()
+
+
+def _weight(visit: Visit) -> int:
+    """A first visit queues every post of its lists, so it counts twice."""
+    return 1 if visit.health.succeeded else 2
 
 
 def in_groups(sites: list[Site]) -> list[list[Site]]:

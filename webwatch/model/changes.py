@@ -62,6 +62,8 @@ class Change(Record, kw_only=True):
     signals: dict[str, tuple[int, int]] = {}
     """Measures of an edited page, before and after."""
     read: bool = False
+    completed: bool = False
+    """It was stored without its body or an attachment, and written again when that arrived."""
 
     @property
     def added(self) -> list[str]:

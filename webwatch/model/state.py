@@ -63,7 +63,7 @@ class PageState(Record, kw_only=True):
     received: str = ""
     """The digest of the last bytes that were compared."""
     content: str = ""
-    """The digest of their text, links and images."""
+    """The digest of those bytes without their scripts and styles."""
     etag: str = ""
     modified: str = ""
     trusted: int = 0

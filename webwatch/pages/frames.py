@@ -105,7 +105,7 @@ def _redirect(markup: Markup) -> str | None:
         if (found := _REFRESH.match(node.attrs.sget("content"))) and int(found[1]) <= _PROMPT
     ]
     if not targets and len(markup.source.body) < _SMALL_PAGE and "location" in markup.html:
-        targets = _script_targets(markup.dom)
+        targets = _script_targets(markup.dom_with_code)
     url = markup.resolve(targets[0]) if targets else None
     return url if url and urls.key(url) != urls.key(markup.source.url) else None
 
@@ -124,7 +124,7 @@ def _script_targets(dom: LexborHTMLParser) -> list[str]:
 
 
 def _absolute(markup: Markup) -> LexborHTMLParser:
-    dom = markup.dom.clone()
+    dom = markup.dom_with_code.clone()
     for node in dom.css('base, meta[http-equiv="refresh" i]'):
         node.decompose()
     for node in dom.css("form:not([action])"):

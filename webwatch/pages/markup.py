@@ -10,6 +10,7 @@ from webwatch import urls
 from webwatch.config.schema import Site
 from webwatch.model.base import WebwatchError
 from webwatch.model.reading import Link, Source
+from webwatch.pages.bare import without_code
 from webwatch.pages.dates import find_date
 from webwatch.pages.lazy import lazy
 from webwatch.pages.nesting import nests_deeper, reopens_more
@@ -49,11 +50,22 @@ class Markup:
         return self.html.encode(errors="replace")
 
     @lazy
+    def bare(self) -> bytes:
+        return without_code(self.utf8())
+
+    @lazy
     def dom(self) -> LexborHTMLParser:
-        markup = self.utf8()
-        if not self.was_parsed:
-            _require_limits(markup)
-        return LexborHTMLParser(markup)
+        """Its scripts and styles are mostly empty."""
+        return self._parse(self.bare)
+
+    @lazy
+    def dom_with_code(self) -> LexborHTMLParser:
+        return self._parse(self.utf8())
+
+    @lazy
+    def code(self) -> str:
+        """The text of its own scripts."""
+        return "\n".join(script.text() for script in self.dom_with_code.css("script:not([src])"))
 
     @lazy
     def base(self) -> str:
@@ -70,7 +82,7 @@ class Markup:
     def scripts(self) -> "PageSource":
         from webwatch.pages.handlers.source import PageSource
 
-        return PageSource(self.dom)
+        return PageSource(self)
 
     def resolve(self, href: str) -> str | None:
         return urls.resolve(self.base, href, self.source.encoding)
@@ -84,6 +96,11 @@ class Markup:
 
     def date(self, text: str) -> str | None:
         return find_date(text, self.now, self.site.timezone)
+
+    def _parse(self, markup: bytes) -> LexborHTMLParser:
+        if not self.was_parsed:
+            _require_limits(markup)
+        return LexborHTMLParser(markup)
 
 
 def _require_limits(markup: bytes) -> None:

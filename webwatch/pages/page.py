@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from webwatch.pages.articles.article import Article
     from webwatch.pages.articles.read import Reader
     from webwatch.pages.sources.rewritten import Rewritten
-    from webwatch.pages.tree.glance import Marks
 
 Kind = Literal["list", "post", "page"]
 _PLAINLY_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE)
@@ -51,18 +50,11 @@ class Page(Markup):
     def utf8(self) -> bytes:
         return self.html.encode(errors="replace") if self.rewritten else super().utf8()
 
-    @lazy
-    def marks(self) -> "Marks":
-        from webwatch.pages.tree.glance import marks
-
-        return marks(self.dom)
-
-    @lazy
-    def content(self) -> str:
-        """A digest of its text, links and images."""
-        from webwatch.pages.tree.glance import content_digest
-
-        return content_digest(self.dom, self.marks)
+    def parsed_from(self, bare: bytes) -> "Page":
+        """The same page, with its tree built from this form of `bare`."""
+        page = Page(self.source, self.site, self.now, self.hint)
+        page.rewritten, page.bare, page.was_parsed = self.rewritten, bare, self.was_parsed
+        return page
 
     @lazy
     def listing(self) -> Listing:

@@ -18,10 +18,9 @@ _SENTENCE, _PROSE = 50, 150
 
 def is_shell(markup: Markup, article: Article) -> bool:
     """For a page with no rows, no post and no frames."""
-    dom = markup.dom
-    code = "\n".join(node.text() for node in dom.css("script:not([src])"))
+    dom, code = markup.dom, markup.code
     loads = bool(_LOADS.search(code))
-    if not (loads or dom.css_first("script[src]")):
+    if not (loads or markup.dom_with_code.css_first("script[src]")):
         return False
     lines = [line for line in article.text.splitlines() if not _WAITING.search(line)]
     if not lines and not article.images and not dom.css_first("a[href]"):

@@ -44,7 +44,9 @@ def _of_pages(old: Page, new: Page) -> tuple[list[Edit] | None, list[Muted]]:
         return None, []
     if found.held:
         return None, found.muted
-    rows = [[(row.title, "") for row in page.listing.rows] if not page.hint else [] for page in (old, new)]
+    if new.hint:
+        return found.edits, found.muted
+    rows = [[(row.title, "") for row in page.listing.rows] for page in (found.old, found.new)]
     return found.edits + _exchanged(*rows), found.muted
 
 

@@ -1,6 +1,7 @@
 """What a page declares about itself, for search engines and social networks."""
 
 import re
+from collections.abc import Iterator
 
 from webwatch.pages.elements import text_of
 from webwatch.pages.markup import Markup
@@ -27,7 +28,12 @@ def is_article(markup: Markup) -> bool:
 
 
 def date(markup: Markup) -> str | None:
-    texts = [node.attrs.sget("content") or node.attrs.sget("datetime") for node in markup.dom.css(_DATES)[:3]]
-    for script in markup.dom.css('script[type="application/ld+json"]'):
-        texts += _LINKED_DATE.findall(script.text())[:1]
-    return next(filter(None, (markup.date(text) for text in texts)), None)
+    return next(filter(None, map(markup.date, _stated_dates(markup))), None)
+
+
+def _stated_dates(markup: Markup) -> Iterator[str]:
+    for node in markup.dom.css(_DATES)[:3]:
+        yield node.attrs.sget("content") or node.attrs.sget("datetime")
+    if b"ld+json" in markup.source.body:
+        for script in markup.dom_with_code.css('script[type="application/ld+json"]'):
+            yield from _LINKED_DATE.findall(script.text())[:1]

@@ -1,13 +1,15 @@
 """Looking things up in a page's inline scripts and forms."""
 
 import re
+from weakref import proxy
 
 import tree_sitter_javascript
-from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+from selectolax.lexbor import LexborNode, SelectolaxError
 from tree_sitter import Language, Node, Parser
 
 from webwatch.pages.elements import lineage
 from webwatch.pages.lazy import lazy
+from webwatch.pages.markup import Markup
 
 MAX_DEFINITION = 8000
 """Characters of one function or variable that are read."""
@@ -34,8 +36,8 @@ def text(node: Node | None) -> str:
 class PageSource:
     """Each look-up is made once, since every row of a list asks for the same things."""
 
-    def __init__(self, dom: LexborHTMLParser) -> None:
-        self._dom = dom
+    def __init__(self, markup: Markup) -> None:
+        self._markup, self._dom = proxy(markup), markup.dom
         self._definitions: dict[tuple[str, bool], Node | None] = {}
         self._expressions: dict[int, Node | None] = {}
         self._selections: dict[tuple[str, int], list[LexborNode]] = {}
@@ -43,8 +45,7 @@ class PageSource:
 
     @lazy
     def _code(self) -> str:
-        code = "\n".join(script.text() for script in self._dom.css("script:not([src])"))
-        return re.sub(r"(?ms)^[ \t]*(?://[^\n]*|/\*.*?(?:\*/|\Z))", "", code)
+        return re.sub(r"(?ms)^[ \t]*(?://[^\n]*|/\*.*?(?:\*/|\Z))", "", self._markup.code)
 
     @lazy
     def _starts(self) -> dict[str, int]:

@@ -18,6 +18,7 @@ MAX_RECORD = 600
 BREAKS = BLOCKS | {"br", "option", "select"}
 """The elements at whose edges an object ends."""
 _MEDIA = frozenset(["img", "iframe", "frame", "embed", "object", "video", "audio", "source"])
+REFERRING = _MEDIA | {"a", "area"}
 _STAND_IN = re.compile(r"#|$|javascript:\s*(void|;|$)")
 _CELLS = frozenset(("td", "th", "dd"))
 _SEPARATORS = frozenset("|·•,/>›»")
@@ -30,6 +31,10 @@ def is_record(node: LexborNode) -> bool:
         and node.css_first("table, h1, h2, h3") is None
         and len(node.text(strip=True)) <= MAX_RECORD
     )
+
+
+def is_struck(node: LexborNode) -> bool:
+    return node.tag in ("s", "del", "strike") or "line-through" in (node.attributes.get("style") or "")
 
 
 def objects(page: Page) -> list[Object]:
@@ -98,10 +103,9 @@ class _Reader:
         if tag in _MEDIA:
             self.add_reference("image", source_of(node), node)
             return ""
-        attributes = node.attributes
-        if not self.gap and "class" in attributes:
+        if not self.gap and "class" in node.attributes:
             self.gap = " "
-        if tag in ("s", "del", "strike") or "line-through" in (attributes.get("style") or ""):
+        if is_struck(node):
             self.strikes += 1
             return "strike"
         return ""
