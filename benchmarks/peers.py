@@ -12,12 +12,18 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.copies import SCENARIOS, Copies
-from benchmarks.tools import TOOLS
+from benchmarks.tools import TOOLS, Failed
 
 INSIDE = "--inside"
+PEERS = ["urlwatch", "changedetection.io"]
+
+Speeds = dict[tuple[int, str, str], list[float]]
+"""Pages a CPU second in each run, by size, tool and scenario."""
 
 
 def main() -> None:
@@ -36,40 +42,62 @@ def main() -> None:
     given = parser.parse_args()
     print("| Pages | Tool | Scenario | Pages/CPU s | Pages/s | Peak MB | Disk MB | False alerts | Found |")
     print("|---|---|---|---|---|---|---|---|---|")
-    for count in given.pages:
+    speeds: Speeds = defaultdict(list)
+    for count in sorted(given.pages):
         with Copies(given.data, count) as copies:
             for name in given.tools:
                 if name != "changedetection.io" or count == min(given.pages):
-                    measure(name, copies, given)
+                    for scenario, speed in measure(name, copies, given):
+                        speeds[count, name, scenario].append(speed)
+    print_ratios(speeds)
 
 
-def measure(name: str, copies: Copies, given: argparse.Namespace) -> None:
-    """Each re-check starts from what the first visit stored."""
+def measure(name: str, copies: Copies, given: argparse.Namespace) -> Iterator[tuple[str, float]]:
+    """Prints each run, and yields its speed. Each re-check starts from what the first visit stored."""
+    count = len(copies.urls)
+    rechecks = [scenario for scenario in given.scenarios if scenario != "first visit"]
     with tempfile.TemporaryDirectory() as temporary:
         folder, kept = Path(temporary, "work"), Path(temporary, "kept")
         folder.mkdir()
         tool = TOOLS[name](folder, copies.urls, given.peers / "bin")
-        for scenario in ["first visit", *(s for s in given.scenarios if s != "first visit")]:
-            for _ in range(1 if scenario == "first visit" else given.runs):
-                copies.show(scenario)
-                if kept.exists():
-                    shutil.rmtree(folder)
-                    shutil.copytree(kept, folder)
-                cost, alerted = tool.check(first=not kept.exists())
-                if not kept.exists():
-                    shutil.copytree(folder, kept)
-                disk = sum(path.stat().st_size for path in folder.rglob("*") if _is_data(path))
-                count, changed = len(copies.urls), copies.changed(scenario)
-                cells = [
-                    *(f"{count:,}", name, scenario),
-                    *(
-                        f"{figure:.0f}"
-                        for figure in (count / cost.cpu, count / cost.wall, cost.memory, disk / 1e6)
-                    ),
-                    len(alerted - changed),
-                    f"{len(alerted & changed)} of {len(changed)}" if changed else "",
-                ]
-                print("|", " | ".join(map(str, cells)), "|", flush=True)
+        for scenario in ["first visit", *rechecks * given.runs]:
+            first = scenario == "first visit"
+            copies.show(scenario)
+            if not first:
+                shutil.rmtree(folder)
+                shutil.copytree(kept, folder)
+            try:
+                cost, alerted = tool.check(first=first)
+            except Failed as error:
+                print_row(f"{count:,}", name, scenario, f"failed: {error}")
+                if first:
+                    return
+                continue
+            if first:
+                shutil.copytree(folder, kept)
+            disk = sum(path.stat().st_size for path in folder.rglob("*") if _is_data(path))
+            figures = (f"{n:.1f}" for n in (count / cost.cpu, count / cost.wall, cost.memory, disk / 1e6))
+            changed = copies.changed(scenario)
+            found = f"{len(alerted & changed)} of {len(changed)}" if changed else ""
+            print_row(f"{count:,}", name, scenario, *figures, len(alerted - changed), found)
+            yield scenario, count / cost.cpu
+
+
+def print_ratios(speeds: Speeds) -> None:
+    """A peer that was run only at a smaller size counts with its speed there."""
+    print("\n| Pages | Scenario | Peer | Times its pages/CPU s, in each run |\n|---|---|---|---|")
+    for (count, name, scenario), ours in speeds.items():
+        for peer in PEERS if name == "webwatch" else []:
+            sizes = [size for size, *rest in speeds if rest == [peer, scenario] and size <= count]
+            if sizes and (count in sizes or peer == "changedetection.io"):
+                ratios = (
+                    f"{a / b:.2f}" for a, b in zip(ours, speeds[max(sizes), peer, scenario], strict=False)
+                )
+                print_row(f"{count:,}", scenario, peer, ", ".join(ratios))
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def _is_data(path: Path) -> bool:

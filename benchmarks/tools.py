@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -34,6 +35,10 @@ class Empty(scrapy.Spider):
 """
 
 
+class Failed(Exception):
+    """With the last line that the tool wrote."""
+
+
 @dataclass
 class Cost:
     cpu: float = 0
@@ -47,17 +52,20 @@ class Tool:
     urls: list[str]
     peers: Path
 
+    def __post_init__(self) -> None:
+        self.output, self.errors = self.folder.parent / "output", self.folder.parent / "errors"
+
     @contextmanager
     def running(self, cost: Cost, *command: object, **environment: str) -> Iterator[subprocess.Popen[bytes]]:
         """Adds the process's cost, start-up and children included, when it ends."""
         started = time.monotonic()
-        with (self.folder.parent / "output").open("wb") as output:
+        with self.output.open("wb") as output, self.errors.open("wb") as errors:
             process = subprocess.Popen(
                 list(map(str, command)),
                 cwd=self.folder,
                 env=ENVIRONMENT | {"HOME": str(self.folder)} | environment,
                 stdout=output,
-                stderr=subprocess.DEVNULL,
+                stderr=errors,
             )
         yield process
         _, process.returncode, usage = os.wait4(process.pid, 0)
@@ -68,8 +76,10 @@ class Tool:
         """The output is streamed, since a child's peak memory starts from that of this process."""
         with self.running(cost := Cost(), *command, **environment) as process:
             pass
-        assert process.returncode == 0, command
-        return cost, (self.folder.parent / "output").open(errors="replace")
+        if process.returncode:
+            with self.errors.open(errors="replace") as errors:
+                raise Failed("".join(deque(errors, 1)).strip()[:100] or f"status {process.returncode}")
+        return cost, self.output.open(errors="replace")
 
 
 class Scrapy(Tool):
