@@ -357,3 +357,12 @@ def test_another_request_body_brings_only_baselines(project, server):
     board = Board(server, 20)
     project.watch(board.url, depth=0, body="page=2")
     assert {record["kind"] for record in project.watch(board.url, depth=0, body="page=1")} == {"baseline"}
+
+
+def test_the_one_post_that_a_page_showed_before_it_became_a_list_is_not_new(project, server):
+    titles = ["반도체 인재 양성 사업 공고", "청사 이전에 따른 휴무 안내"]
+    rows = [f'<li><a href="/view.do?id={n}">{title}</a></li>' for n, title in enumerate(titles)]
+    server.pages["/list.do"] = page(f"<ul>{rows[0]}</ul>")
+    project.watch(f"{server.origin}/list.do", depth=0)
+    server.pages["/list.do"] = page(f"<ul>{rows[1]}{rows[0]}</ul>")
+    assert told(record for record in project.crawl() if record["kind"] != "baseline") == [("new", "1")]

@@ -57,9 +57,9 @@ def test_newsites_uses_the_subclass_in_the_manual(scrapy, project, server):
 @pytest.mark.parametrize(
     ("words", "remedy"),
     [
-        (["newsite"], "no site 'newsite'"),
-        (["newsites", "-a", "mode=ful"], "'full'"),
-        (["a", "-a", "sites=a"], "'site'"),
+        (["newsite"], 'no site "newsite"'),
+        (["newsites", "-a", "mode=ful"], '"full"'),
+        (["a", "-a", "sites=a"], '"site"'),
     ],
 )
 def test_a_wrong_name_fails_with_the_remedy(scrapy, words, remedy):

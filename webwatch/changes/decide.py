@@ -209,7 +209,8 @@ def _fingerprint(change: Change, page: "Page") -> str:
         *(urls.key(image).partition("//")[2].partition("/")[2] for image in page.article.images),
         *(file.name + (file.digest or urls.key(file.url)) for file in change.attachments),
     ]
-    if not change.is_post and page.kind != "post":  # what tells two pages apart may lie outside the article
+    if page.site.depth and not change.is_post and page.kind != "post":
+        # Pages are followed, and what tells two of them apart may lie outside the article.
         content += [re.sub(r"\d+", "", leaf.text) for leaf in objects(page)]
     where = "" if any(content) else urls.key(page.source.url)
     return digest(change.site, change.title, change.published or "", where, *content)

@@ -50,10 +50,12 @@ class Account:
             self.ticker.stop()
             print("\r\033[K", end="", file=sys.stderr)
         error = session.run.error if session else spider.error
-        lines = [*account(session)] if session else [] if error else [NO_SITES.format(location())]
+        lines = list(account(session)) if session else []
         if error:
             lines += f"Error: {error}".splitlines()
             self.crawler.stats.set_value("finish_reason_error", True)
+        elif not session:
+            lines.append(NO_SITES.format(location()))
         text = "\n".join(map(plain, lines))
         print(text, file=sys.stderr)
         if self.crawler.settings["LOG_FILE"]:
@@ -74,7 +76,9 @@ def account(session: Session) -> Iterator[str]:
     found = [f"{kinds[kind]:,} {kind}" for kind in ("new", "updated", "removed") if kinds[kind]]
     if kinds["baseline"]:
         found.append(f"{kinds['baseline']:,} stored as the baseline")
-    found = (found or ["nothing changed"]) + [f"{run.failed:,} failed"] * bool(run.failed)
+    found = found or ["nothing changed"]
+    if run.failed:
+        found.append(f"{run.failed:,} failed")
     work = f"{counted(run.checked, 'page')} on {counted(session.ended + len(session.open), 'site')}"
     yield f"Checked {work} in {run.finished - run.started:.1f} s: {', '.join(found)}."
     if run.changes:

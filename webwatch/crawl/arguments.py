@@ -1,9 +1,8 @@
 """What a crawl was asked to do: the spider's `-a` arguments."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self, get_args
 from uuid import uuid4
@@ -11,6 +10,7 @@ from uuid import uuid4
 from msgspec.structs import replace
 
 from webwatch import urls
+from webwatch.config.errors import quoted, suggestion, unknown_site
 from webwatch.config.load import load, parse
 from webwatch.config.schema import Config, Mode, Site
 from webwatch.model.base import WebwatchError, digest
@@ -35,8 +35,8 @@ class Arguments:
         if "_job" in given:
             values.setdefault("run", given["_job"])
         for name in values:
-            _choose("argument", name, [known.name for known in fields(cls)])
-        _choose("mode", values.get("mode", "auto"), get_args(Mode))
+            _require("argument", name, [known.name for known in fields(cls)])
+        _require("mode", values.get("mode", "auto"), get_args(Mode))
         return cls(**values)
 
     def open(self, mongo_uri: str) -> tuple[Config, Store | None, list[Site]]:
@@ -55,7 +55,10 @@ class Arguments:
 
     def _sites(self, config: Config) -> list[Site]:
         names = dict.fromkeys(filter(None, map(str.strip, self.site.split(","))))
-        sites = [config.sites[_choose("site", name, config.sites)] for name in names]
+        for name in names:
+            if name not in config.sites:
+                raise unknown_site(name, config.sites)
+        sites = [config.sites[name] for name in names]
         if self.url and urls.resolve("", self.url) is None:
             raise WebwatchError(
                 f"{self.url!r} is not a web address; it should begin with http:// or https://"
@@ -85,9 +88,6 @@ def unwritable(feeds: Iterable[object]) -> str:
     return ""
 
 
-def _choose(what: str, name: str, choices: Any) -> str:
-    if name in choices:
-        return name
-    close = get_close_matches(name, choices, 1)
-    remedy = f"did you mean {close[0]!r}?" if close else f"there are: {', '.join([*choices][:20]) or 'none'}"
-    raise WebwatchError(f"there is no {what} {name!r}; {remedy}")
+def _require(what: str, name: str, choices: Collection[str]) -> None:
+    if name not in choices:
+        raise WebwatchError(f"there is no {what} {quoted(name)}; {suggestion(name, choices)}")

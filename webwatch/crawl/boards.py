@@ -12,7 +12,7 @@ from webwatch.crawl.posts import new_post, post_ids
 from webwatch.crawl.visit import Visit
 from webwatch.model.base import digest
 from webwatch.model.changes import Edit, Kind
-from webwatch.model.reading import Row
+from webwatch.model.reading import Link, Row
 from webwatch.model.state import Board, PageState
 from webwatch.pages.lists.identity import retitled
 from webwatch.pages.page import Page
@@ -88,6 +88,9 @@ class FirstPage:
         if found:
             earlier = set(post_ids(self.visit, self.state, found.old.listing.rows, parameters)[0])
             olds = {n for n in unknown if ids[n] in earlier}
+            if not self.state.board:  # too short to be read as a list, it may have linked to some already
+                linked = {Link(anchor.url) for anchor in found.old.anchors}
+                olds |= {n for n in unknown if rows[n].link in linked}
             news = set() if found.quiet else unknown - olds - found.muted_rows
         start, some_left = 0, not set(ids) >= set(self.before.rows)
         for posts in self.listing.lists:

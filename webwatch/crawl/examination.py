@@ -88,7 +88,7 @@ class Examination:
         if found.muted:
             state.muted, state.muted_at = found.muted, self.now
         if found.notice:
-            self.visit.notes[f"{state.url}: {found.notice}"] = None
+            self.visit.note(f"{state.url}: {found.notice}")
         same_validators = (before.etag, before.modified) == (state.etag, state.modified)
         if before.trusted and same_validators and not found.quiet:
             self.visit.health.stale_validators = True

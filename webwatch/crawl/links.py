@@ -82,11 +82,11 @@ def _onward(visit: Visit, state: PageState, page: Page) -> list[str]:
         ):
             continue
         if _repeats(url):
-            visit.notes[f"did not follow {url}: its path repeats itself"] = None
+            visit.note(f"did not follow {url}: its path repeats itself")
         else:
             onward.append(url)
     if len(onward) > MAX_LINKS:
-        visit.notes[f"{state.url}: only the first {MAX_LINKS:,} links are followed"] = None
+        visit.note(f"{state.url}: only the first {MAX_LINKS:,} links are followed")
     return onward[:MAX_LINKS]
 
 
@@ -99,7 +99,7 @@ def is_dead_end(visit: Visit, state: PageState, page: Page) -> bool:
     if visit.barren[shape] <= MAX_BARREN or state.role == "start":
         return False
     if visit.barren[shape] == MAX_BARREN + 1:
-        visit.notes[f"stopped following links at {state.url}: such pages go on and add no text"] = None
+        visit.note(f"stopped following links at {state.url}: such pages go on and add no text")
     return True
 
 

@@ -66,7 +66,7 @@ async def _follow(
             await _advance(ledger, plan, replace(plan, kind="new") if plan.tail else None)
             return
         await _advance(ledger, plan, plan := onward)
-    visit.notes[f"{state.url}: stopped after {MAX_LIST_PAGES} further pages; the next crawl goes on"] = None
+    visit.note(f"{state.url}: stopped after {MAX_LIST_PAGES} further pages; the next crawl goes on")
 
 
 async def _failed(ledger: Ledger, visit: Visit, plan: CatchUp, error: Exception) -> None:
@@ -74,10 +74,10 @@ async def _failed(ledger: Ledger, visit: Visit, plan: CatchUp, error: Exception)
     if plan.anchored:
         await _advance(ledger, plan, None)
     elif not plan.tail and (isinstance(error, Forbidden) or time() - plan.since > PATIENCE):
-        visit.notes[f"{plan.link.url}: {error}; posts on this page and beyond may be missing"] = None
+        visit.note(f"{plan.link.url}: {error}; posts on this page and beyond may be missing")
         await _advance(ledger, plan, None)
     else:
-        visit.notes[f"{plan.link.url}: {error}; the next crawl tries this page again"] = None
+        visit.note(f"{plan.link.url}: {error}; the next crawl tries this page again")
 
 
 async def _advance(ledger: Ledger, plan: CatchUp, onward: CatchUp | None) -> None:

@@ -95,12 +95,14 @@ class Visit:
 
     def admit(self, state: PageState) -> bool:
         if self.requests >= self.site.max_pages and state.role != "start" and state.id not in self.depths:
-            self.notes[f"stopped at max_pages = {self.site.max_pages}; the next crawl goes on from there"] = (
-                None
-            )
+            self.note(f"stopped at max_pages = {self.site.max_pages}; the next crawl goes on from there")
             return False
         self.requests += state.id not in self.depths
         return self.claim(state)
+
+    def note(self, text: str) -> None:
+        """Tell the site's owner, once."""
+        self.notes[text] = None
 
     def count(self, state: PageState) -> None:
         """Take note of how a check ended."""
@@ -108,7 +110,7 @@ class Visit:
         if state.error:
             (self.errors if state.role == "start" else self.failed).append(f"{state.url}: {state.error}")
         if state.note:
-            self.notes[state.note] = None
+            self.note(state.note)
 
     def end_if_idle(self) -> None:
         if not (self.under_way or self.unstored):

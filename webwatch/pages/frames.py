@@ -105,22 +105,23 @@ def _redirect(markup: Markup) -> str | None:
         if (found := _REFRESH.match(node.attrs.sget("content"))) and int(found[1]) <= _PROMPT
     ]
     if not targets and len(markup.source.body) < _SMALL_PAGE and "location" in markup.html:
-        targets = _script_targets(markup.dom_with_code)
+        targets = _script_targets(markup)
     url = markup.resolve(targets[0]) if targets else None
     return url if url and urls.key(url) != urls.key(markup.source.url) else None
 
 
-def _script_targets(dom: LexborHTMLParser) -> list[str]:
+def _script_targets(markup: Markup) -> list[str]:
     """Where an all but empty page sends every visitor. A script that asks or warns first is no redirect."""
-    body = dom.body
-    shown = sum(len(node.text(deep=False, strip=True)) for node in dom.css("body, body :not(script, style)"))
-    if body is None or shown > 200:
+    dom, body = markup.dom, markup.dom.body
+    if body is None or dom.css_first("button, input, iframe, table a"):
         return []
-    scripts = [_COMMENT.sub("", node.text()) for node in dom.css("script")]
-    code = ";".join([*scripts, body.attrs.sget("onload")])
-    if _CONDITIONAL.search(code) or dom.css_first("button, input, iframe, table a"):
+    if (
+        sum(len(node.text(deep=False, strip=True)) for node in dom.css("body, body :not(script, style)"))
+        > 200
+    ):
         return []
-    return [found[2] for found in _REDIRECT.finditer(code)]
+    code = f"{_COMMENT.sub('', markup.code)};{body.attrs.sget('onload')}"
+    return [] if _CONDITIONAL.search(code) else [found[2] for found in _REDIRECT.finditer(code)]
 
 
 def _absolute(markup: Markup) -> LexborHTMLParser:

@@ -147,7 +147,7 @@ class SiteSpider(Spider):
                 logger.debug("The check of %s raised", turn.state.url, exc_info=True)
                 error = WebwatchError(f"internal error: {error!r}")
             if recorded:
-                turn.visit.notes[f"{turn.state.url}: {error}"] = None
+                turn.visit.note(f"{turn.state.url}: {error}")
             elif routed := self._routed(failed(turn, error)):
                 yield routed
         finally:
