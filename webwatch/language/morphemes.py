@@ -57,7 +57,7 @@ def mecab_lines(text: str, tagger: Any = None) -> list[str]:
     This spares it konlpy, whose import costs as much as indexing a thousand posts.
     """
     lines: list[str] = []
-    for chunk in _chunks(text):
+    for chunk in _chunks(text) if len(text) > UNSPACED else (text,):
         parse = _parse_korean if _HANGUL.search(chunk) else _parse
         lines += parse(chunk, tagger or _tagger()).split("\n")[:-2]
     return lines

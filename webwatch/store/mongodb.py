@@ -82,18 +82,19 @@ class MongoStore:
         after: tuple[Value, str] | None = None,
         limit: int | None = None,
     ) -> Iterator[R]:
-        if limit == 0:
-            return
         with self._server.explained():
             table, key = Table(self._server, kind), key_of(order)
             selection, hint = table.selection(where or {}, order)
             tests = [selection, *_bounds(key, start, stop)]
-            if after:
-                tests += _beyond(key, *after, reverse)
             sort = list(dict.fromkeys((key, "_id"), -1 if reverse else 1).items())
-            options = {"sort": sort, "limit": limit or 0, "batch_size": 1000, "allow_disk_use": True} | hint
-            with table.collection.find({"$and": tests}, **options) as cursor:
-                yield from (record for record in map(table.record, cursor) if record is not None)
+            options = {"sort": sort, "batch_size": 1000, "allow_disk_use": True} | hint
+            for stretch in _stretches(key, after, reverse):
+                if limit == 0:
+                    return
+                with table.collection.find({"$and": tests + stretch}, limit=limit or 0, **options) as cursor:
+                    yield from (record for record in map(table.record, cursor) if record is not None)
+                    if limit:
+                        limit -= cursor.retrieved
 
     def count(self, kind: type[R], where: Where | None = None) -> int:
         with self._server.explained():
@@ -126,10 +127,13 @@ def _bounds(key: str, start: Value | None, stop: Value | None) -> list[Document]
     return [{key: {test: at}} for test, at in (("$gte", start), ("$lt", stop)) if at is not None]
 
 
-def _beyond(key: str, value: Value, id: str, reverse: bool) -> list[Document]:
-    """A range that an index can serve, less the records of that value which were given already."""
-    onward, given = ("$lte", "$gte") if reverse else ("$gte", "$lte")
-    return [{key: {onward: value}}, {"$nor": [{"$and": [{key: value}, {"_id": {given: id}}]}]}]
+def _stretches(key: str, after: tuple[Value, str] | None, reverse: bool) -> list[list[Document]]:
+    """What follows a record, as ranges that an index can seek: the rest of its value, then the others."""
+    if after is None:
+        return [[]]
+    value, id = after
+    beyond = "$lt" if reverse else "$gt"
+    return [[{key: value}, {"_id": {beyond: id}}], [{key: {beyond: value}}]]
 
 
 def _swap(table: Table[R], records: list[R]) -> set[str]:
