@@ -16,10 +16,10 @@ from webwatch.pages.tree.reader import REFERRING
 MARK = "differs"
 """The attribute. Its value is a number, and then `TEXT` if nothing but a text was replaced."""
 TEXT = "t"
+MAX_DIFFERING = 20_000
+"""Lining up takes time for each pair of pieces, so a stretch that differs in more is marked throughout."""
 
 _STRETCH, _ANCHOR = 2000, 200
-_MOST_DIFFERING = 20_000
-"""Lining up takes time for each pair of pieces, so a stretch that differs in more is marked throughout."""
 _NAME = re.compile(rb"[a-zA-Z][^\s/>]*")
 _START_TAG = re.compile(rb"<[a-zA-Z]")
 _TAG = re.compile(rb"(?:(/?[a-zA-Z][^\s/>]*+)([^>]*+)|!--[^>]*+)>")
@@ -89,8 +89,8 @@ def _stretches(old: bytes, new: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _differing(before: list[bytes], after: list[bytes], attributes: bool) -> tuple[Places, Places]:
-    distance = Levenshtein.distance(before, after, score_cutoff=_MOST_DIFFERING)
-    if distance > _MOST_DIFFERING:
+    distance = Levenshtein.distance(before, after, score_cutoff=MAX_DIFFERING)
+    if distance > MAX_DIFFERING:
         return dict.fromkeys(range(len(before)), False), dict.fromkeys(range(len(after)), False)
     gone: Places = {}
     came: Places = {}

@@ -63,7 +63,7 @@ class Session:
         """Record the run, and finish what an interrupted one left pending."""
         self.run.sites = len(sites)
         gc.freeze()  # all that start-up made lives to the end, so collections need not look at it
-        gc.set_threshold(10_000)
+        gc.set_threshold(100_000)  # a check leaves no cycles, so the open visits need not be looked at often
         gc.enable()
         names = {site.name for site in sites}
 
