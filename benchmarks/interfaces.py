@@ -87,7 +87,7 @@ class Column:
 
         def ask():
             response = client.request(method, target, **content)
-            assert response.status_code < 400, f"{line}: {response.status_code} {response.text[-1500:]}"
+            assert response.status_code < 400, f"{line}: {response.status_code} {response.text[:200]}"
 
         if tries == 1 or self.only in line:
             self.time(line, ask, tries)
@@ -211,6 +211,10 @@ def serving(column):
                 client.get("/")
                 column.times["webwatch serve, to its first page"] = 1000 * (column.clock() - start)
                 yield client
+        except AssertionError as failure:
+            process.terminate()
+            failure.add_note(process.stderr.read()[-3000:])
+            raise
         finally:
             process.terminate()
 
