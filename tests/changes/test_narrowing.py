@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.changes.watching import PROSE, between, board, framed, page, told
+from tests.changes.watching import PROSE, between, board, framed, page, title, told
 from webwatch.changes import narrowing
 from webwatch.pages import scope
 from webwatch.pages.bare import without_code
@@ -156,3 +156,36 @@ def test_a_selector_that_now_picks_another_element_is_a_change(select):
     before = f'<section class="off">{first}</section><section class="on">{second}</section>'
     after = f'<section></section><section class="on">{first}</section><section class="off">{second}</section>'
     assert told(between(framed(before), framed(after), select=(select,))) == [("접수 끝", "접수 중")]
+
+
+@pytest.mark.parametrize("row", ["<li>{}</li>", "<li><div><p>{}</p><p>담당 총무과</p></div></li>"])
+@pytest.mark.parametrize("moved", [1, 3])
+def test_rows_that_cross_into_the_next_section_are_told(row, moved):
+    def sections(cut):
+        rows = [row.format(title(id)) for id in range(10)]
+        return f"<h2>접수중</h2><ul>{''.join(rows[:cut])}</ul><h2>마감</h2><ul>{''.join(rows[cut:])}</ul>"
+
+    edits = told(between(framed(PROSE + sections(5)), framed(PROSE + sections(5 - moved))))
+    assert {(f"접수중: {title(id)}", f"마감: {title(id)}") for id in range(5 - moved, 5)} <= set(edits)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<table><tr><td>모집</td><td><a title="<공고> 서식" href="/{}.pdf">신청서</a></td></tr></table>',
+        '<table><tr><td>모집</td><td><a title="공고 > 서식" href="/{}.pdf">신청서</a></td></tr></table>',
+        '<p><a data-log="type=file&data=" href="/{}.pdf">신청서</a></p>',
+        '<p>포스터<image src="/{}.png"></p>',
+        '<textarea><script>load("{}")</script></textarea>',
+        '<img src=a.png alt="<!--"><p>마감 {}</p><p>다음 --> 끝</p>',
+    ],
+)
+def test_odd_attributes_and_text_areas_hide_no_change(markup):
+    ((before, after),) = told(between(*(framed(PROSE + markup.format(word)) for word in ("first", "second"))))
+    assert "first" in before and "second" in after
+
+
+def test_a_selector_sees_the_attributes_of_a_script():
+    box = '<div><script src="/widget.js" data-path="a>b">x()</script><p>{}</p></div>'
+    versions = (framed(PROSE + box.format(saying)) for saying in ("명언 하나", "격언 둘"))
+    assert between(*versions, ignore=("div:has(> script[src*=widget])",)).quiet

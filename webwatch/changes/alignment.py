@@ -11,23 +11,22 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from webwatch.pages.bare import ATTRIBUTES
 from webwatch.pages.tree.reader import REFERRING
 
 MARK = "differs"
 """The attribute. Its value is a number, and then `TEXT` if nothing but a text was replaced."""
 TEXT = "t"
-MAX_DIFFERING = 20_000
-"""Lining up takes time for each pair of pieces, so a stretch that differs in more is marked throughout."""
+MAX_DIFFERING = 2000
+"""Lining up takes time for each pair of pieces, so past this many they are paired as they come."""
 
 _STRETCH, _ANCHOR = 2000, 200
 _NAME = re.compile(rb"[a-zA-Z][^\s/>]*")
 _START_TAG = re.compile(rb"<[a-zA-Z]")
-_TAG = re.compile(rb"(?:(/?[a-zA-Z][^\s/>]*+)([^>]*+)|!--[^>]*+)>")
-_TARGET = re.compile(
-    rb"""(?:href|src|srcset|data|original|onclick|alt)\s*=\s*+"""
-    rb"""(?!"#[\w-]*")(?:"[^"]*"|'[^']*'|\S*)""",
-    re.IGNORECASE,
-)
+_TAG = re.compile(rf"(?:(/?[a-zA-Z][^\s/>]*+)({ATTRIBUTES})|!--[^>]*+)>".encode())
+_ATTRIBUTE = re.compile(rb"""([^\s=/]++)(?:\s*=\s*("[^"]*"|'[^']*'|\S*))?""")
+_TARGETS = (b"href", b"src", b"srcset", b"data", b"original", b"onclick", b"alt")
+_FRAGMENT = re.compile(rb'"#[\w-]*"')
 
 Places = dict[int, bool]
 """The pieces that differ, each with whether only its text does."""
@@ -55,7 +54,7 @@ class _Shown(NamedTuple):
     """What a reader gets from a piece."""
 
     name: str
-    targets: list[bytes]
+    targets: list[tuple[bytes, bytes]]
     struck: bool
     words: list[bytes]
 
@@ -89,32 +88,47 @@ def _stretches(old: bytes, new: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _differing(before: list[bytes], after: list[bytes], attributes: bool) -> tuple[Places, Places]:
-    distance = Levenshtein.distance(before, after, score_cutoff=MAX_DIFFERING)
-    if distance > MAX_DIFFERING:
-        return dict.fromkeys(range(len(before)), False), dict.fromkeys(range(len(after)), False)
     gone: Places = {}
     came: Places = {}
-    for run in Levenshtein.opcodes(before, after, score_hint=distance):
-        olds, news = range(run.src_start, run.src_end), range(run.dest_start, run.dest_end)
-        if run.tag == "replace":
-            for old, new in zip(olds, news, strict=True):
-                was, now = _shown(before[old]), _shown(after[new])
-                if was != now or attributes:
-                    gone[old] = came[new] = was[:-1] == now[:-1] and bool(was.words and now.words)
-                if was.name != now.name:
-                    gone[old - 1] = came[new - 1] = False
-        elif run.tag != "equal":
+    for olds, news in _unlike_runs(before, after):
+        if len(olds) != len(news):
             gone |= dict.fromkeys([olds.start - 1, *olds], False)
             came |= dict.fromkeys([news.start - 1, *news], False)
+            continue
+        for old, new in zip(olds, news, strict=True):
+            if before[old] == after[new]:
+                continue
+            was, now = _shown(before[old]), _shown(after[new])
+            if was != now or attributes:
+                gone[old] = came[new] = was[:-1] == now[:-1] and bool(was.name and was.words and now.words)
+            if was.name != now.name:
+                gone[old - 1] = came[new - 1] = False
     return gone, came
 
 
+def _unlike_runs(before: list[bytes], after: list[bytes]) -> list[tuple[range, range]]:
+    distance = Levenshtein.distance(before, after, score_cutoff=MAX_DIFFERING)
+    if distance > MAX_DIFFERING:
+        both = min(len(before), len(after))
+        return [(range(both), range(both)), (range(both, len(before)), range(both, len(after)))]
+    return [
+        (range(run.src_start, run.src_end), range(run.dest_start, run.dest_end))
+        for run in Levenshtein.opcodes(before, after, score_hint=distance)
+        if run.tag != "equal"
+    ]
+
+
 def _shown(piece: bytes) -> _Shown:
+    """One that is no whole tag, as where an attribute holds a `<`, has no name and is all words."""
     tag = _TAG.match(piece)
     if tag is None:
         return _Shown("", [], False, piece.split())
     name, attributes = (tag[1] or b"!").lower().decode("latin-1"), tag[2] or b""
-    targets = _TARGET.findall(attributes) if name in REFERRING else []
+    targets = [
+        (key, value)
+        for key, value in (_ATTRIBUTE.findall(attributes) if name in REFERRING else [])
+        if key.lower().endswith(_TARGETS) and not _FRAGMENT.fullmatch(value)
+    ]
     return _Shown(name, targets, b"line-through" in attributes, piece[tag.end() :].split())
 
 

@@ -1,6 +1,6 @@
 """Finds the subtrees that two versions share, so that only the rest is read."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _ROOT = 0
 
 class Placed(NamedTuple):
     path: int
-    """A hash of the tags and first classes on the way down to the element."""
+    """A hash of the way down to the element: tags, first classes, and ranks among like marked siblings."""
     node: LexborNode
 
 
@@ -72,6 +72,7 @@ def _survey(plain: Page, marked: Marked) -> Version | None:
     touched = around(marks)
     rebuilt = around(node for node, mark in marks.items() if not mark.endswith(TEXT))
     ignored = scope.ignored(page)
+    entered: Counter[Hashable] = Counter()
     pending = [(_ROOT, root, False) for root in reversed(scope.roots(page))]
     while pending:
         path, node, in_row = pending.pop()
@@ -87,7 +88,9 @@ def _survey(plain: Page, marked: Marked) -> Version | None:
             version.rows.append(Placed(path, node))
             in_row = True
         if not (record or is_struck(node)):
-            inside = hash((path, tag, "" if tag == "body" else node.attrs.sget("class").partition(" ")[0]))
+            place = path, tag, "" if tag == "body" else node.attrs.sget("class").partition(" ")[0]
+            entered[place] += 1
+            inside = hash((place, entered[place]))
             pending += reversed([(inside, child, in_row) for child in node.iter()])
     return version
 

@@ -2,23 +2,33 @@
 
 import re
 
-_ELEMENT = r"(?i:{0})(?=[\s>]) [^<]*+ (?: <(?!/?(?i:{0})) [^<]*+ )*+ (?=</(?i:{0})[\s>])"
+ATTRIBUTES = r"""(?:[^<>=]++|=\s*+(?:"[^<"]*+"|'[^<']*+'|(?!["'])))*+"""
+"""Matches the rest of a tag, up to its `>`, unless it holds a `<`."""
+
+_OPENING = rf"(?i:{{0}})(?=[\s>]){ATTRIBUTES}>"
+_INSIDE = r"[^<]*+ (?: <(?!/?(?i:{0})) [^<]*+ )*+ (?=</(?i:{0})[\s>])"
 _COMMENTED = r"[^<-]++ | -(?!-!?>)"
 _CODE = re.compile(
-    rf"""<(?=[sS][cCtT]|!)(?:
-        ( {_ELEMENT.format("script")} )
-      | ( {_ELEMENT.format("style")} )
-      | ( !--(?!-?>) (?:{_COMMENTED})*+ (?=<) (?:{_COMMENTED} | <(?!!--))*+ (?=-->) )
+    rf"""<(?=[sS][cCtT]|!|[tT][eE])(?:
+        ({_OPENING.format("script")}) {_INSIDE.format("script")}
+      | ({_OPENING.format("style")}) {_INSIDE.format("style")}
+      | (!--)(?!-?>) (?:{_COMMENTED})*+ (?=<) (?:{_COMMENTED} | <(?!!--))*+ (?=-->)
+      | {_OPENING.format("textarea")} {_INSIDE.format("textarea")}
     )""".encode(),
     re.VERBOSE,
 )
-_EMPTY: dict[int | None, bytes] = {1: b"<script>", 2: b"<style>", 3: b"<!--"}
 
 
 def without_code(markup: bytes) -> bytes:
-    """Empties scripts, styles and the comments that hold tags. The elements stay, so selectors count alike.
+    """Empties scripts, styles and the comments that hold tags. Their own tags stay, for selectors to match.
 
-    One that holds an opening of its own kind is left as it is: the first may stand in an attribute or a
-    title, and then what follows it is content.
+    What stands in a text area or an attribute is left as it is. So is one that holds an opening of its own
+    kind, since the first may be only text, and then what follows it is content.
     """
-    return _CODE.sub(lambda code: _EMPTY[code.lastindex], markup)
+
+    def emptied(code: re.Match[bytes]) -> bytes:
+        last_tag = markup.rfind(b"<", 0, code.start())
+        in_tag = last_tag >= 0 and markup.find(b">", last_tag, code.start()) < 0
+        return b"<" + code[code.lastindex] if code.lastindex and not in_tag else code[0]
+
+    return _CODE.sub(emptied, markup)

@@ -20,7 +20,7 @@ def is_shell(markup: Markup, article: Article) -> bool:
     """For a page with no rows, no post and no frames."""
     dom, code = markup.dom, markup.code
     loads = bool(_LOADS.search(code))
-    if not (loads or markup.dom_with_code.css_first("script[src]")):
+    if not (loads or dom.css_first("script[src]")):
         return False
     lines = [line for line in article.text.splitlines() if not _WAITING.search(line)]
     if not lines and not article.images and not dom.css_first("a[href]"):

@@ -11,6 +11,7 @@ _DATES = (
     'meta[property$=":published_time"], meta[name$=":published_time"], [itemprop~="datePublished"], '
     'meta[name="pubdate"], meta[name="publishdate"], meta[name="parsely-pub-date"]'
 )
+_LINKED_DATA = 'script[type="application/ld+json"]'
 _LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 
 
@@ -34,6 +35,6 @@ def date(markup: Markup) -> str | None:
 def _stated_dates(markup: Markup) -> Iterator[str]:
     for node in markup.dom.css(_DATES)[:3]:
         yield node.attrs.sget("content") or node.attrs.sget("datetime")
-    if b"ld+json" in markup.source.body:
-        for script in markup.dom_with_code.css('script[type="application/ld+json"]'):
+    if markup.dom.css_first(_LINKED_DATA):
+        for script in markup.dom_with_code.css(_LINKED_DATA):
             yield from _LINKED_DATE.findall(script.text())[:1]

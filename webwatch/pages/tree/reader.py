@@ -18,7 +18,8 @@ MAX_RECORD = 600
 BREAKS = BLOCKS | {"br", "option", "select"}
 """The elements at whose edges an object ends."""
 _MEDIA = frozenset(["img", "iframe", "frame", "embed", "object", "video", "audio", "source"])
-REFERRING = _MEDIA | {"a", "area"}
+REFERRING = _MEDIA | {"a", "area", "image"}
+"""The tags whose addresses are content. A parser reads `image` as `img`."""
 _STAND_IN = re.compile(r"#|$|javascript:\s*(void|;|$)")
 _CELLS = frozenset(("td", "th", "dd"))
 _SEPARATORS = frozenset("|·•,/>›»")
