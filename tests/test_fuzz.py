@@ -10,7 +10,8 @@ import pytest
 from webwatch import urls
 from webwatch.config.schema import Site
 from webwatch.model.reading import Source
-from webwatch.pages import dates, scripts
+from webwatch.pages import dates
+from webwatch.pages.handlers.links import link_of
 from webwatch.pages.markup import Unreadable
 from webwatch.pages.page import Page
 from webwatch.search.query import QueryError, parse
@@ -99,7 +100,7 @@ def test_a_handler_leads_to_an_address_or_nowhere():
             f"<html><script>function go(id){{{function}}}</script><form name=f id=f action><input name=id>"
             f"</form><a href=# onclick=\"{html.escape(handler)};go('7')\">글</a>"
         )
-        link = scripts.link_of(page, page.dom.css_first("a"))
+        link = link_of(page, page.dom.css_first("a"))
         assert link is None or is_address(link.url), (handler, function)
 
 

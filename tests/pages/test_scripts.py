@@ -6,8 +6,8 @@ import pytest
 
 from webwatch.config.schema import Site
 from webwatch.model.reading import Link, Source
+from webwatch.pages.handlers.links import link_of, token_of
 from webwatch.pages.markup import Markup
-from webwatch.pages.scripts import link_of, token_of
 
 HOME = "http://example.org/bbs/"
 FORM = """<form name="f" id="frm" method="post" action="list.do"><input type="hidden" name="board" value="b">

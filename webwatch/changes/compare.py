@@ -50,7 +50,7 @@ def compare(
     old, new = (version.page for version in versions)
     placeholder.require_selection(new)
     log = Log()
-    judge = Judge(Places(old, around=not as_post), Places(new, around=not as_post), log)
+    judge = Judge(Places(old, as_post=as_post), Places(new, as_post=as_post), log)
     if not judge.old.tops:  # a new selector for a new design: there is nothing to compare with
         return Comparison(old, new, History())
     same = narrowing.unchanged(*versions, judge.settled)
@@ -63,22 +63,22 @@ def compare(
     if not found.real:
         return quiet
 
-    from webwatch.changes import listed, posted  # with the readers of lists and articles
+    from webwatch.changes import lists, posts  # with the readers of lists and articles
 
     gone = [delta.before.source for delta in found.real if delta.before]
     came = [delta.after.source for delta in found.real if delta.after]
     shrunk = placeholder.vet_loss(old, new, gone, came)
     result = Comparison(old, new, history, log.muted)
     if as_post:
-        body = posted.within_body(old, new, before, after, log)
+        body = posts.within_body(old, new, before, after, log)
         told = _edits(body)
-        result.edits = posted.beside_body(old, new, told, gone + came) + told
+        result.edits = posts.beside_body(old, new, told, gone + came) + told
         if not result.edits:
             return quiet
         found = body if body.real else found
     else:
         placeholder.vet_board(old, new, came)
-        parts = listed.sort_out(old, new, judge, same, found)
+        parts = lists.sort_out(old, new, judge, same, found)
         result.edits = _edits(parts.outside)
         result.row_edits, result.muted_rows = parts.row_edits, parts.muted_rows
 

@@ -16,6 +16,7 @@ from webwatch.changes.noise.places import Places
 from webwatch.changes.noise.steady import AGE, Steady, whole
 from webwatch.changes.sections import Sections
 from webwatch.model.changes import Edit, Muted
+from webwatch.pages.text import collapsed
 from webwatch.pages.tree.leaves import Object, Reference
 
 MAX_MUTED = 20
@@ -39,6 +40,10 @@ class Delta(NamedTuple):
     @property
     def sides(self) -> list[Steady]:
         return [side for side in (self.before, self.after) if side]
+
+    @property
+    def nodes(self) -> list[LexborNode]:
+        return [node for side in self.sides for node in side.source.nodes]
 
     @property
     def edit(self) -> Edit:
@@ -110,7 +115,7 @@ class Judge:
         if self.new.selected or not counters.only_counted(old, new, self.columns):
             return False
         if self.log.wants(counters.COUNTER):
-            was, now = (" ".join(row.text(separator=" ").split()) for row in (old, new))
+            was, now = (collapsed(row.text(separator=" ")) for row in (old, new))
             self.log.note(counters.COUNTER, was, now)
         return True
 

@@ -39,8 +39,10 @@ def _has_keyword(page: Page, own: list[Object]) -> bool:
 
 def mentions_keywords(site: Site, text: str) -> bool:
     """Whatever the case and spacing. True for a site that sets no keywords."""
-    folded = _folded(text) if site.keywords else ""
-    return not site.keywords or any(_folded(keyword) in folded for keyword in site.keywords)
+    if not site.keywords:
+        return True
+    folded = _folded(text)
+    return any(_folded(keyword) in folded for keyword in site.keywords)
 
 
 def _folded(text: str) -> str:

@@ -1,16 +1,15 @@
 """What comes and goes with a list's rows: the lines under them, their total and the page numbers."""
 
 import re
-from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.changes.difference import Delta
-from webwatch.changes.noise import labels, times
-from webwatch.changes.noise.words import DATED, MONEY
-from webwatch.pages.elements import ids, lineage, names, spelt_out
+from webwatch.changes.noise import times
+from webwatch.changes.noise.words import DATED, LETTER, MONEY
+from webwatch.pages.elements import called, ids, lineage, neighbour
 from webwatch.pages.lazy import regex
-from webwatch.pages.listing import Listing
+from webwatch.pages.results import Listing
 
 MAX_FURNITURE = 120
 
@@ -28,18 +27,15 @@ _PAGING = regex(
 _NOTHING = regex(r"없습니다|없음|\b(?:no|keine|aucun\w*)\b|nothing|ありません|暂无")
 
 
-_LETTER = regex(r"[^\W\d]")
-
-
 def continuations(nodes: list[LexborNode], turned: set[int]) -> set[int]:
     """What carries on the rows that came or went: a `dd`, a `tr` of details, the lines under a heading."""
     rows, found, usual = ids(nodes), set[int](), 1
     for node in (node for node in nodes if node.tag in ("tr", "dt", "h2", "h3", "h4")):
         lines: list[LexborNode] = []
-        line = labels.neighbour(node, "next")
+        line = neighbour(node, "next")
         while line and line.mem_id not in rows and len(lines) < (1 if node.tag == "tr" else 4):
             lines.append(line)
-            line = labels.neighbour(line, "next")
+            line = neighbour(line, "next")
         if line and line.mem_id in rows:
             usual = len(lines)  # the last row has as many, and what follows is not the list's
         if node.mem_id in turned:
@@ -72,9 +68,9 @@ def _is_pager(delta: Delta) -> bool:
     contents = {side.content for side in sides}
     if len(contents) == 1 and sides[0].content.isdigit() and any(side.references for side in sides):
         return True
-    if any(_LETTER.search(_PAGING.sub("", side.source.text.lower())) for side in sides):
+    if any(LETTER.search(_PAGING.sub("", side.source.text.lower())) for side in sides):
         return False
-    return any(_PAGER.search(spelt_out(names(box))) for box in islice(lineage(sides[-1].source.node), 4))
+    return any(_PAGER.search(called(box)) for box in lineage(sides[-1].source.node, 4))
 
 
 def _is_tally(text: str, *, turned: bool) -> bool:
@@ -82,4 +78,4 @@ def _is_tally(text: str, *, turned: bool) -> bool:
     if re.search(r"\d ?[개건]의? ?게시[물글]", text):
         return True
     counted = _TALLY.search(text) or (turned and re.fullmatch(r"\W*1 ?/ ?\d+\W*", text))
-    return bool(counted) and not _LETTER.search(_TALLY.sub("", text)) and not MONEY.search(text)
+    return bool(counted) and not LETTER.search(_TALLY.sub("", text)) and not MONEY.search(text)

@@ -65,9 +65,11 @@ def pair(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Steady]]:
 
 
 def _similar(gone: list[Steady], came: list[Steady]) -> list[tuple[Steady, Steady]]:
-    waiting = {steady: _bigrams(steady) for steady in gone} if came else {}
+    if not (gone and came):
+        return []
+    waiting = {steady: _bigrams(steady) for steady in gone}
     pairs = []
-    for new in came if waiting else ():
+    for new in came:
         own = _bigrams(new)
         scores = (
             (len(own & other) / (len(own | other) or 1), old)

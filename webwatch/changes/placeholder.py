@@ -2,11 +2,11 @@
 
 import re
 
-from webwatch.changes.noise.places import Places, size
+from webwatch.changes.noise.places import Places
 from webwatch.changes.noise.words import unlinked
 from webwatch.model.base import WebwatchError
 from webwatch.pages import scope
-from webwatch.pages.elements import ids, within
+from webwatch.pages.elements import ids, size_of, within
 from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 from webwatch.pages.text import squeezed
@@ -61,11 +61,11 @@ def vet(page: Page) -> None:
     if body is None or page.rewritten:
         return
     if not page.site.render and page.is_shell:
-        raise NotThePage(_blank(page) if size(body) == 0 else SHELL)
+        raise NotThePage(_blank(page) if size_of(body) == 0 else SHELL)
     lone = page.hint and len(page.article.text) < MAX_NOTICE
     if lone and (kind := _kind(page.article.text)) and not _is_post(page):
         raise NotThePage(f"the response is {kind}: {page.article.text[:100]!r}")
-    if page.site.select or page.site.ignore or size(body) > MAX_PLACEHOLDER:
+    if page.site.select or page.site.ignore or size_of(body) > MAX_PLACEHOLDER:
         return
     if not (leaves := objects(page)):
         raise NotThePage(_blank(page))
@@ -85,7 +85,7 @@ def vet_loss(old: Page, new: Page, gone: list[Object], came: list[Object]) -> bo
     lost, gained = _length(gone), _length(came)
     if not gone or gained > MAX_PLACEHOLDER:
         return False
-    before, after = (sum(map(size, scope.roots(page))) for page in (old, new))
+    before, after = (sum(map(size_of, scope.roots(page))) for page in (old, new))
     if not after and not objects(new) and not new.listing.says_empty:
         raise NotThePage(_blank(new))
     kind = _says(came) or _asks_password(old, new)
@@ -164,7 +164,7 @@ def _lost_post(old: Page, new: Page) -> bool:
 
 def _is_about_it(page: Page, came: list[Object]) -> bool:
     """The words of a placeholder stand in a real post, or in the rows of a list."""
-    rows = ids(node for posts in page.listing.lists for node in posts.nodes)
+    rows = ids(page.listing.nodes)
     outside = [leaf for leaf in came if not within(leaf.node, rows)]
     return _is_post(page) or bool(_says(came) and not _says(outside))
 

@@ -35,7 +35,8 @@ def mute_boxes(judge: Judge, deltas: list[Delta], history: History) -> tuple[boo
         if place not in olds or not _is_minor(box, judge.new):
             continue
         dealt = _is_dealt(_links(olds[place][0]), _links(box))
-        mixed = len({mark(steady) in history.gone for steady in fresh if steady.content}) == 2
+        returned = [mark(steady) in history.gone for steady in fresh if steady.content]
+        mixed = any(returned) and not all(returned)
         if dealt and mixed and place not in history.rotating:
             history = replace(history, rotating=[*history.rotating, place][-MAX_BOXES:])
         if place in history.rotating or (dealt and judge.new.is_beside_article(box)):
@@ -50,7 +51,7 @@ def _boxes(objects: list[Steady]) -> dict[int, tuple[LexborNode, list[Steady]]]:
     boxes: dict[int, tuple[LexborNode, list[Steady]]] = {}
     counts: dict[int, int] = {}
     for steady in objects:
-        for node in islice(lineage(steady.source.node), 8):
+        for node in lineage(steady.source.node, 8):
             if node.mem_id not in counts:
                 counts[node.mem_id] = len(_links(node))
             if counts[node.mem_id] >= MIN_LINKS:
@@ -66,7 +67,7 @@ def _links(box: LexborNode) -> list[str]:
 
 def _place(box: LexborNode) -> int:
     """From the names around the box, and its rank among its siblings."""
-    path = [f"{node.tag} {names(node)}" for node in islice(lineage(box), 4)]
+    path = [f"{node.tag} {names(node)}" for node in lineage(box, 4)]
     siblings = islice(box.parent.iter(), 50) if box.parent else ()
     rank = [node.mem_id == box.mem_id for node in siblings if node.tag == box.tag]
     return xxh32_intdigest(f"{path}{rank}".encode(errors="replace"))
@@ -78,9 +79,12 @@ def _is_minor(box: LexborNode, places: Places) -> bool:
 
 
 def _is_dealt(before: list[str], after: list[str]) -> bool:
+    """Whether half or more are others, and those that stayed neither shifted nor kept their places."""
     kept = [link for link in after if link in before]
-    shifted = kept and (
-        before[: len(kept)] == after[-len(kept) :] or before[-len(kept) :] == after[: len(kept)]
-    )
-    in_place = kept and all(before.index(link) == after.index(link) for link in kept)
-    return len(before) == len(after) and 2 * len(kept) <= len(after) and not (shifted or in_place)
+    count = len(kept)
+    if len(before) != len(after) or 2 * count > len(after):
+        return False
+    if not kept:
+        return True
+    shifted = before[:count] == after[-count:] or before[-count:] == after[:count]
+    return not shifted and any(before.index(link) != after.index(link) for link in kept)

@@ -10,6 +10,7 @@ from webwatch import urls
 from webwatch.model.base import digest
 from webwatch.model.reading import Row
 from webwatch.pages.lazy import lazy
+from webwatch.pages.results import day_of
 from webwatch.pages.text import squeezed
 
 _PAGING = re.compile(
@@ -57,14 +58,14 @@ def recognise(rows: Sequence[Row], ids: list[str], known: Mapping[str, Row], lis
 
 def _is_another(before: Row, row: Row, steady: bool) -> bool:
     """Numbers start again each year on some boards, and a tender is announced again under its number."""
-    if not (before.published and row.published) or before.published[:10] == row.published[:10]:
+    if not (before.published and row.published) or day_of(before) == day_of(row):
         return False
     readdressed = steady and board_key(before.url) != board_key(row.url)
     return readdressed or SequenceMatcher(None, before.title, row.title).ratio() < 0.6
 
 
 def _label(row: Row) -> tuple[str, str]:
-    return squeezed(row.title), (row.published or "")[:10]
+    return squeezed(row.title), day_of(row)
 
 
 class Rounds:
@@ -113,13 +114,15 @@ def runs_oldest_first(rows: Sequence[Row]) -> bool:
 def _trend(rows: list[Row], measure: Measure) -> int:
     """1 if most steps down the list rise by that measure, -1 if most fall, and otherwise 0."""
     rises = [a < b for a, b in pairwise(map(measure, rows)) if a and b and a != b]
-    if rises and rises.count(True) >= 0.75 * len(rises):
+    if not rises:
+        return 0
+    if rises.count(True) >= 0.75 * len(rises):
         return 1
-    return -1 if rises and rises.count(False) >= 0.75 * len(rises) else 0
+    return -1 if rises.count(False) >= 0.75 * len(rises) else 0
 
 
 def _date(row: Row) -> tuple[int, ...]:
-    return tuple(map(int, row.published[:10].split("-"))) if row.published else ()
+    return tuple(map(int, day_of(row).split("-"))) if row.published else ()
 
 
 def _number(row: Row) -> tuple[int, ...]:
@@ -127,16 +130,15 @@ def _number(row: Row) -> tuple[int, ...]:
 
 
 def oldest_date(rows: Iterable[Row]) -> str:
-    return min((row.published[:10] for row in rows if row.published and not row.pinned), default="")
+    return min((day_of(row) for row in rows if row.published and not row.pinned), default="")
 
 
 def advice(rows: Sequence[Row]) -> str:
     """If no row shows how to fetch its post, the one key that would."""
     if not rows or any(row.link for row in rows):
         return ""
-    said = "scripts open its posts, so they are reported from their rows; to fetch them"
     if token := next((row.token for row in rows if row.token), ""):
-        return (
-            f'{said}, set post_url to the address of one, with {{0}} in place of its id (such as "{token}")'
-        )
-    return f"{said}, set render = true"
+        remedy = f'set post_url to the address of one, with {{0}} in place of its id (such as "{token}")'
+    else:
+        remedy = "set render = true"
+    return f"scripts open its posts, so they are reported from their rows; to fetch them, {remedy}"

@@ -1,11 +1,9 @@
 """An item that moves to under another heading, as a name does from "waiting" to "admitted"."""
 
-from itertools import islice
-
 from selectolax.lexbor import LexborNode
 
-from webwatch.changes.noise.labels import MAX_LABEL, neighbour
-from webwatch.pages.elements import HEADINGS, lineage
+from webwatch.changes.noise.labels import MAX_LABEL
+from webwatch.pages.elements import HEADINGS, closest, lineage, neighbour
 from webwatch.pages.tree.leaves import Object, clean
 
 MAX_MOVES = 50
@@ -35,7 +33,7 @@ class Sections:
         return None
 
     def _heading(self, node: LexborNode) -> str:
-        holder = next((each for each in islice(lineage(node), 6) if each.tag in ("ul", "ol", "table")), None)
+        holder = closest(node, ("ul", "ol", "table"), 6)
         if holder is None:
             return ""
         if holder.mem_id not in self._headings:
@@ -44,7 +42,7 @@ class Sections:
 
 
 def _heading_over(holder: LexborNode) -> str:
-    before = next(filter(None, (neighbour(box, "prev") for box in islice(lineage(holder), 3))), None)
+    before = next(filter(None, (neighbour(box, "prev") for box in lineage(holder, 3))), None)
     if before is None or before.tag not in HEADINGS or before.css_first("a"):
         return ""
     return clean(before.text())[:MAX_LABEL]

@@ -10,7 +10,7 @@ from webwatch.changes.compare import Comparison, compare
 from webwatch.changes.due import needs_body
 from webwatch.changes.existence import holds_information, mentions_keywords
 from webwatch.changes.placeholder import SHELL, vet
-from webwatch.changes.strays import is_stray
+from webwatch.changes.redirects import is_stray
 from webwatch.crawl import links
 from webwatch.crawl.boards import FirstPage
 from webwatch.crawl.client import encoding

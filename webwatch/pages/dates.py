@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from itertools import pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from webwatch.pages.lazy import regex
+from webwatch.pages.text import collapsed
 
 _MONTHS = [
     "jan(?:uary?)?", "feb(?:ruary?)?", "mar(?:ch)?|märz", "apr(?:il)?", "ma[yi]", "jun[ei]?", "jul[yi]?",
@@ -79,7 +81,7 @@ class Found(NamedTuple):
 
 def find_date(text: str, now: datetime, zone: str) -> str | None:
     """The first date in a text: a date alone, or a time with the zone's offset."""
-    return next((found.value for found in find_dates(" ".join(text.split()), now, zone)), None)
+    return next((found.value for found in find_dates(collapsed(text), now, zone)), None)
 
 
 def find_dates(text: str, now: datetime, zone: str) -> list[Found]:
@@ -89,13 +91,18 @@ def find_dates(text: str, now: datetime, zone: str) -> list[Found]:
     with or without a label, or when a day has a time.
     """
     dates = list(_scan(text, now, ZoneInfo(zone)))
-    for n, found in enumerate(dates):
-        if n + 1 < len(dates) and _DASH.fullmatch(text, found.end, dates[n + 1].start):
-            dates[n + 1] = dates[n + 1]._replace(period=True)
-        elif not (_UNTIL.match(text, found.end) or _UNTIL.search(text, max(0, found.start - 2), found.start)):
-            continue
-        dates[n] = found._replace(period=True)
-    return dates
+    dashed = set()
+    for first, second in pairwise(dates):
+        if _DASH.fullmatch(text, first.end, second.start):
+            dashed |= {first, second}
+    return [
+        found._replace(period=True) if found in dashed or _is_bound(text, found) else found for found in dates
+    ]
+
+
+def _is_bound(text: str, found: Found) -> bool:
+    """Whether "~", "부터" or "까지" stands next to it."""
+    return bool(_UNTIL.match(text, found.end) or _UNTIL.search(text, max(0, found.start - 2), found.start))
 
 
 def _scan(text: str, now: datetime, zone: tzinfo) -> Iterator[Found]:
@@ -144,6 +151,7 @@ def _value(day: re.Match[str], clock: re.Match[str] | None, now: datetime) -> st
 
 
 def _day(found: re.Match[str], today: date) -> date:
+    """The groups `y1`, `m1`, `d1`, `y2` and so on hold the year, month and day of each spelling."""
     parts = {name[0]: value for name, value in found.groupdict().items() if value and name[-1].isdigit()}
     if not parts:
         return today - timedelta(_DAYS_AGO.get(found[0].lower(), 0))
@@ -155,7 +163,8 @@ def _day(found: re.Match[str], today: date) -> date:
     month, day = _month(parts["m"]), int(parts["d"])
     if "y" not in parts:
         tomorrow = today + timedelta(1)
-        return date(tomorrow.year - ((month, day) > (tomorrow.month, tomorrow.day)), month, day)
+        is_ahead = (month, day) > (tomorrow.month, tomorrow.day)
+        return date(tomorrow.year - 1 if is_ahead else tomorrow.year, month, day)
     year = int(parts["y"])
     if year < 100:
         year += 2000 if year <= today.year % 100 + 10 else 1900
@@ -171,7 +180,8 @@ def _month(text: str) -> int:
 def _time(clock: re.Match[str]) -> time:
     hour = int(clock["hour"])
     if half := clock["before"] or clock["after"]:
-        hour = hour % 12 + 12 * (half in ("오후", "PM", "P", "p") or hour > 12)
+        is_afternoon = half in ("오후", "PM", "P", "p") or hour > 12
+        hour = hour % 12 + (12 if is_afternoon else 0)
     return time(hour, int(clock["minute"] or clock["bun"] or 0), int(clock["second"] or 0))
 
 

@@ -1,11 +1,18 @@
 """What every reader asks of one element: where it is, what it is called and what it shows."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+import sys
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import lru_cache
+from typing import Literal, TypeVar
 
 from selectolax.lexbor import LexborNode
 
+from webwatch.pages.text import collapsed
+
+T = TypeVar("T")
+
+CELLS = ("td", "th")
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 BLOCKS = HEADINGS | {
     "address", "article", "aside", "blockquote", "body", "caption", "center", "details", "dialog", "div",
@@ -27,11 +34,38 @@ _STATE = re.compile(
 )
 
 
-def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
-    """The element, then each element around it."""
-    while node is not None and node.is_element_node:
+def lineage(node: LexborNode | None, limit: int = sys.maxsize) -> Iterator[LexborNode]:
+    """The element, then each element around it, up to `limit` in all."""
+    while limit and node is not None and node.is_element_node:
         yield node
-        node = node.parent
+        node, limit = node.parent, limit - 1
+
+
+def closest(node: LexborNode, tags: Container[str], limit: int = sys.maxsize) -> LexborNode | None:
+    """The first of its lineage that has one of the tags."""
+    return next((above for above in lineage(node, limit) if above.tag in tags), None)
+
+
+def inherited(node: LexborNode, known: dict[int, T], top: T, step: Callable[[T, LexborNode], T]) -> T:
+    """A value that each element works out from its parent's, once. `known` keeps them by `mem_id`."""
+    unknown = []
+    while node.mem_id not in known and (parent := node.parent) is not None:
+        unknown.append(node)
+        node = parent
+    value = known.get(node.mem_id, top)
+    for each in reversed(unknown):
+        value = known[each.mem_id] = step(value, each)
+    return value
+
+
+def neighbour(node: LexborNode, step: Literal["prev", "next"]) -> LexborNode | None:
+    """The nearest sibling with text, in one direction."""
+    for _ in range(6):
+        if (sibling := node.prev if step == "prev" else node.next) is None:
+            break
+        if (node := sibling).tag not in UNSEEN and node.text(strip=True):
+            return node
+    return None
 
 
 def preceding(node: LexborNode) -> Iterator[LexborNode]:
@@ -60,6 +94,16 @@ def around(nodes: Iterable[LexborNode]) -> set[int]:
     return found
 
 
+def cells_of(row: LexborNode) -> list[LexborNode]:
+    return [cell for cell in row.iter() if cell.tag in CELLS]
+
+
+def span_of(cell: LexborNode) -> int:
+    """How many columns it takes."""
+    span = cell.attributes.get("colspan")
+    return min(int(span), 50) if span and span.isdecimal() and len(span) < 4 else 1
+
+
 def names(node: LexborNode) -> str:
     """What the page's author calls an element."""
     get = node.attributes.get  # quicker than `attrs`, which raises inside for each one that is missing
@@ -83,6 +127,11 @@ def spelt_out(names: str) -> str:
     return "\n".join(" ".join(words) for name in names.split() if (words := spelt(name)))
 
 
+def called(node: LexborNode) -> str:
+    """Its names, spelt out."""
+    return spelt_out(names(node))
+
+
 def hides(attributes: dict[str, str | None]) -> bool:
     return "hidden" in attributes or bool(_HIDING.search(attributes.get("style") or ""))
 
@@ -92,12 +141,22 @@ def is_hidden(node: LexborNode) -> bool:
     return hides(node.attributes)
 
 
+def is_tiny(pixels: str) -> bool:
+    """Whether a width or a height is that of an icon."""
+    return pixels.isdecimal() and len(pixels) < 3 and int(pixels) < 60
+
+
+def size_of(node: LexborNode) -> int:
+    """The characters that it shows. A script that writes another, as advertisements do, is not emptied."""
+    return len(node.text(strip=True)) - sum(len(code.text(strip=True)) for code in node.css("script, style"))
+
+
 def text_of(node: LexborNode | None) -> str:
     if node is None or node.is_comment_node:
         return ""
     if node.tag == "input":
         return node.attrs.sget("value") or node.attrs.sget("alt")
-    return " ".join(node.text().split())
+    return collapsed(node.text())
 
 
 def short_text(node: LexborNode, limit: int) -> str | None:

@@ -5,9 +5,9 @@ import re
 from webwatch.pages.lazy import regex
 
 MAX_NAME = 400
-_DOCUMENTS = (
-    "hwpx?|hwt|hml|pdf|docx?|xls[xmb]?|pptx?|ppsx?|od[tsp]|rtf|txt|csv|zip|7z|rar|egg|alz|gz|dwg|epub"
-)
+OFFICE = "hwpx?|pdf|docx?|xlsx?"
+"""The types that notices and forms come in."""
+_DOCUMENTS = f"{OFFICE}|hwt|hml|xls[mb]|pptx?|ppsx?|od[tsp]|rtf|txt|csv|zip|7z|rar|egg|alz|gz|dwg|epub"
 _TYPES = f"{_DOCUMENTS}|jpe?g|png|gif|bmp|tiff?|webp|psd|mp[34]|wav|avi|wmv|mov|exe"
 DOCUMENT_PATH = regex(rf"\.(?:{_DOCUMENTS})$", re.IGNORECASE)
 _NAME = regex(rf".*\S\.(?:{_TYPES})(?![a-z]|\.\w)", re.IGNORECASE)

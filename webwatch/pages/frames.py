@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from webwatch import urls
 from webwatch.model.reading import Source
-from webwatch.pages.elements import is_hidden, lineage, names
+from webwatch.pages.elements import is_hidden, is_tiny, lineage, names
 from webwatch.pages.markup import Markup
 
 _PROMPT = 5
 """A refresh after more seconds than this is a reload or a time-out, not a redirect."""
-_SMALL_PAGE, _SMALL_FRAME = 10_000, 60
+_SMALL_PAGE = 10_000
 _REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
 _REDIRECT = re.compile(
     r"""\blocation(?:(?:\.href)?\s*=|\.(?:replace|assign)\s*\()\s*(['"])(.+?)\1\s*(?![\s+])"""
@@ -84,18 +83,16 @@ def _frames(markup: Markup, dom: LexborHTMLParser) -> list[tuple[LexborNode, str
 
 def _shows_content(node: LexborNode, url: str) -> bool:
     """A height says nothing: scripts often set it once the frame has loaded."""
-    width = node.attrs.sget("width").removesuffix("px")
-    is_tiny = width.isdecimal() and len(width) < 3 and int(width) < _SMALL_FRAME
-    if is_tiny or _NOT_CONTENT.search(url.partition("?")[0]):
+    if is_tiny(node.attrs.sget("width").removesuffix("px")) or _NOT_CONTENT.search(url.partition("?")[0]):
         return False
-    return not any(map(_is_no_content, islice(lineage(node), 4)))
+    return not any(map(_is_no_content, lineage(node, 4)))
 
 
 def _is_no_content(box: LexborNode) -> bool:
     if box.tag in _APART or is_hidden(box) or _SHRUNK.search(box.attrs.sget("style")):
         return True
-    called = f"{names(box)} {box.attrs.sget('name')}".replace("editor", "")
-    return box.tag != "body" and bool(_NOT_CONTENT.search(called))
+    name = f"{names(box)} {box.attrs.sget('name')}".replace("editor", "")
+    return box.tag != "body" and bool(_NOT_CONTENT.search(name))
 
 
 def _redirect(markup: Markup) -> str | None:

@@ -11,11 +11,10 @@ from msgspec.structs import replace
 from webwatch.config.schema import Site
 from webwatch.model.reading import Anchor, Source
 from webwatch.pages.lazy import lazy
-from webwatch.pages.listing import Listing
 from webwatch.pages.markup import Markup
+from webwatch.pages.results import Article, Listing
 
 if TYPE_CHECKING:
-    from webwatch.pages.articles.article import Article
     from webwatch.pages.articles.read import Reader
     from webwatch.pages.sources.rewritten import Rewritten
 
@@ -65,7 +64,7 @@ class Page(Markup):
         return read_lists(self)
 
     @lazy
-    def article(self) -> "Article":
+    def article(self) -> Article:
         if self.rewritten:
             return self.rewritten.article(self.dom, self.hint)
         return self._reader.list_page() if not self.hint and self.kind == "list" else self._reader.article()
@@ -115,7 +114,7 @@ class Page(Markup):
         """An empty page, or an empty board, that scripts would fill."""
         if self.rewritten or self.frames or self.kind != "page":
             return False
-        from webwatch.pages.shell import is_shell
+        from webwatch.pages.empty import is_shell
 
         return is_shell(self, self.article)
 

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.pages import scope
 from webwatch.pages.dates import MAY_BE_DATED
-from webwatch.pages.elements import CONTENT, around, ids
+from webwatch.pages.elements import CONTENT, around, ids, inherited
 from webwatch.pages.lazy import lazy, regex
 from webwatch.pages.markup import Markup
 from webwatch.pages.roles import SIDE, roles_of
@@ -27,6 +27,9 @@ class Region(Struct, frozen=True):
     ignored: bool = False
 
 
+_ANYWHERE = Region()
+
+
 class Regions:
     def __init__(self, markup: Markup) -> None:
         self._dom, self._site = markup.dom, markup.site
@@ -34,24 +37,16 @@ class Regions:
         self._known: dict[int, Region] = {}
 
     def of(self, node: LexborNode) -> Region:
-        chain = []
-        above: LexborNode | None = node
-        while above is not None and above.mem_id not in self._known:
-            chain.append(above)
-            above = above.parent
-        region = Region() if above is None else self._known[above.mem_id]
-        for each in reversed(chain):
-            region = self._known[each.mem_id] = self._within(region, each)
-        return region
+        return inherited(node, self._known, _ANYWHERE, self._within)
 
     def _within(self, outer: Region, node: LexborNode) -> Region:
-        name, certain = node.mem_id, node.tag in ("nav", "footer", "aside")
-        if name in self.ignored:
+        key, certain = node.mem_id, node.tag in ("nav", "footer", "aside")
+        if key in self.ignored:
             outer = replace(outer, ignored=True)
-        if name in self.selected:
+        if key in self.selected:
             return Region(selected=True, ignored=outer.ignored)
-        if (certain or roles_of("", node.attributes) & SIDE) and name not in self._wrappers:
-            return replace(outer, aside=name, certain=certain or outer.certain)
+        if (certain or roles_of("", node.attributes) & SIDE) and key not in self._wrappers:
+            return replace(outer, aside=key, certain=certain or outer.certain)
         return outer
 
     def is_watched(self, row: LexborNode) -> bool:

@@ -1,4 +1,7 @@
-"""What an element's tag, class and id suggest that it is for. A hint only: wrappers are often misnamed."""
+"""What an element's tag, class and id suggest that it is for. A hint only: wrappers are often misnamed.
+
+These roles say where to read. Those of `changes.noise.roles` mute changes, and so take fewer names on trust.
+"""
 
 import re
 from functools import lru_cache
@@ -45,12 +48,9 @@ def roles_of(tag: str, attributes: dict[str, str | None]) -> int:
     roles = _TAGS.get(tag, 0)
     if not attributes:
         return roles
-    if "class" in attributes:
-        roles |= _of_names(attributes["class"])
-    if "id" in attributes:
-        roles |= _of_names(attributes["id"])
-    if "itemprop" in attributes:
-        roles |= _of_names(attributes["itemprop"])
+    for key in ("class", "id", "itemprop"):
+        if key in attributes:
+            roles |= _of_names(attributes[key])
     if attributes.get("role") in _ARIA:
         roles |= MENU
     if ("style" in attributes or "hidden" in attributes) and hides(attributes) and not _is_tab(attributes):

@@ -25,7 +25,10 @@ def ignored(page: Markup) -> set[int]:
 
 def roots(page: Markup) -> list[LexborNode]:
     """The outermost watched elements."""
-    whole = page.dom.body or page.dom.root
-    chosen = selected(page) if page.site.select else [whole] if whole else []
+    if page.site.select:
+        chosen = selected(page)
+    else:
+        whole = page.dom.body or page.dom.root
+        chosen = [whole] if whole else []
     outer, left_out = ids(chosen), ignored(page)
     return [node for node in chosen if not within(node.parent, outer) and not within(node, left_out)]

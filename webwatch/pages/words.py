@@ -52,8 +52,14 @@ AFTERWORD = regex(
 COMMENTS = regex(r"(?:\d+ )?(?:(?:전체 ?)?댓글|comments?)[ (\[]*\d*[개건)\]]*", re.IGNORECASE)
 COPYRIGHT = regex(r"copyright|all rights reserved", re.IGNORECASE)
 POLICY = regex(r"개인정보 ?(?:처리|취급|보호) ?방침")
-OCCASION = regex(
-    r"마감|기간|기한|접수|신청|시작|종료|행사|개최|일시|deadline|due|clos(?:es|ing)", re.IGNORECASE
+DUE = "마감|기간|기한|접수|신청|종료|deadline"
+"""Words that make a date a deadline wherever it stands."""
+OCCASION = regex(rf"{DUE}|시작|행사|개최|일시|due|clos(?:es|ing)", re.IGNORECASE)
+"""Beside a date in a post, which is then not when it was posted."""
+NOT_POSTED = regex(rf"{DUE}|모집|개찰|행사|due\b|clos|until|period", re.IGNORECASE)
+"""The same in a list, where a column headed 일시 holds the posting date."""
+POSTED_COLUMN = regex(
+    r"등록|작성(?!자)|게시일|공고일|공지일|배포일|발행|입력|날짜|^일자|^date|posted|publi", re.IGNORECASE
 )
 TOOL = _label(
     _spaced(r"(?:본문 ?)?(?:인쇄|프린트|공유|스크랩|신고|수정|삭제|답변|답글|글쓰기)(?:하기)?|print|share")

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from webwatch import urls
 from webwatch.changes.noise import times
 from webwatch.pages.elements import is_hidden
+from webwatch.pages.filenames import OFFICE
 from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 from webwatch.pages.tree.leaves import Reference
@@ -53,7 +54,7 @@ _RENDITION = regex(r"w|h|q|width|height|quality|size|resize|fit|crop|format|fm|a
 _VERSION = regex(r"v|ver|version|rev|t|r|time|hash|build|m|d|")
 _MOMENT = regex(r"1\d{9}(?:\d{3})?|20\d{10,15}|0\.\d{6,}")
 _OPAQUE = regex(r"(?=.*\d)(?=.*[a-z])[\w+/=-]{24,}", re.IGNORECASE)
-_FILE = regex(r"\.(?:pdf|hwpx?|docx?|xlsx?|pptx?|zip|txt|csv|odt)\b|down|file|attach|atch|첨부|다운")
+_FILE = regex(rf"\.(?:{OFFICE}|pptx?|zip|txt|csv|odt)\b|down|file|attach|atch|첨부|다운")
 _MIRROR = regex(r"www|cdn|im|static|media|files?|dl|[a-z]\d")
 _ASSET = regex(r"/(?:assets?|static|_next|_nuxt|build|dist|themes?|packs|skin)/")
 _FINGERPRINT = regex(r"(?<=[/._-])(?:(?=[a-f]*\d)[0-9a-f]{7,}|(?:v|version)\d[\d.]*)(?=[/.])")
@@ -210,12 +211,9 @@ def _moved(old_key: str, new_key: str, *, image: bool) -> set[tuple[str, str]] |
             continue
         if static and _is_rendition(name, now):
             continue
-        if (
-            redirects
-            and not now.startswith("http")
-            and (_OPAQUE.fullmatch(now) or _RENDITION.fullmatch(name))
-        ):
-            continue  # it signs or scales the address that another parameter gives
+        signs_or_scales = _OPAQUE.fullmatch(now) or _RENDITION.fullmatch(name)
+        if redirects and signs_or_scales and not now.startswith("http"):
+            continue  # it is about the address that another parameter gives
         moved.add((name, "" if _OPAQUE.fullmatch(now) else now))
     return moved
 
@@ -223,8 +221,9 @@ def _moved(old_key: str, new_key: str, *, image: bool) -> set[tuple[str, str]] |
 def _parameters(query: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for name, value in parse_qsl(query, keep_blank_values=True, encoding="latin-1"):
-        name, value = ("", name) if not value and re.search(r"\d", name) else (name.lower(), value)
-        found[name] = found.get(name, "") + value
+        if not value and re.search(r"\d", name):  # a value with no name: ?20260302
+            name, value = "", name
+        found[name.lower()] = found.get(name.lower(), "") + value
     return found
 
 

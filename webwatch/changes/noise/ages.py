@@ -6,7 +6,7 @@ from webwatch.changes.noise import labels, times
 from webwatch.changes.noise.hunks import Hunk, alike_without
 from webwatch.changes.noise.steady import AGE, MAX_PHRASE
 from webwatch.changes.noise.words import DEADLINE
-from webwatch.pages.elements import names, spelt_out
+from webwatch.pages.elements import called
 from webwatch.pages.lazy import regex
 
 RELATIVE = "a relative time"
@@ -47,7 +47,7 @@ def is_marked(text: str, node: LexborNode) -> bool:
     if not _BARE.fullmatch(text):
         return False
     timed = node.tag == "time" and not node.attrs.sget("datetime").startswith("P")
-    return timed or bool(_DATING.search(spelt_out(names(node))))
+    return timed or bool(_DATING.search(called(node)))
 
 
 def aged(hunk: Hunk) -> str:

@@ -2,8 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import compress, count, islice
-from operator import ne
 
 from selectolax.lexbor import LexborNode
 
@@ -11,7 +9,7 @@ from webwatch.changes.noise import labels
 from webwatch.changes.noise.hunks import Hunk, alike_without
 from webwatch.changes.noise.steady import EDGE, MAX_PHRASE, Steady
 from webwatch.changes.noise.words import MONEY, MONTH
-from webwatch.pages.elements import lineage, names, short_text, spelt_out
+from webwatch.pages.elements import called, closest, lineage, names, neighbour, short_text, spelt_out
 from webwatch.pages.lazy import regex
 from webwatch.pages.tree.leaves import Piece
 
@@ -92,27 +90,27 @@ def _heads_counter(head: str, node: LexborNode) -> bool:
 
 def _is_named_counter(piece: Piece) -> bool:
     """By the classes, titles and icons of the elements that hold little but this number."""
-    for node in islice(lineage(piece.node), 3):
+    for node in lineage(piece.node, 3):
         if short_text(node, len(piece.text) + 12) is None:
             break
-        if _names_counter(_marks(node)):
+        if _marks_counter(node):
             return True
-        icons = (icon for icon in node.css("i, svg, use, img, span:empty")[:4])
-        if any(_names_counter(_marks(icon)) for icon in icons):
+        if any(map(_marks_counter, node.css("i, svg, use, img, span:empty")[:4])):
             return True
     icon = piece.node.prev
-    return bool(icon and icon.tag in ("i", "svg", "img") and _names_counter(_marks(icon)))
+    return bool(icon and icon.tag in ("i", "svg", "img") and _marks_counter(icon))
 
 
-def _marks(node: LexborNode) -> tuple[str, str]:
+def _marks_counter(node: LexborNode) -> bool:
     get = node.attributes.get
     file = (get("src") or get("xlink:href") or get("href") or "")[-40:].rpartition("/")[2]
-    return f"{names(node)} {file.replace(':', ' ')}", get("title") or get("aria-label") or get("alt") or ""
+    caption = get("title") or get("aria-label") or get("alt") or ""
+    return _names_counter(f"{names(node)} {file.replace(':', ' ')}", caption)
 
 
 @lru_cache(maxsize=5000)
-def _names_counter(marks: tuple[str, str]) -> bool:
-    return bool(_NAMED.search(spelt_out(marks[0])) or _LABEL.fullmatch(re.sub(r"\d", "", marks[1].lower())))
+def _names_counter(classes: str, caption: str) -> bool:
+    return bool(_NAMED.search(spelt_out(classes)) or _LABEL.fullmatch(re.sub(r"\d", "", caption.lower())))
 
 
 def only_counted(old: LexborNode, new: LexborNode, columns: labels.Columns) -> bool:
@@ -124,7 +122,7 @@ def _only_labelled(old: LexborNode, new: LexborNode) -> bool:
     before, after = _runs(old), _runs(new)
     if len(before) != len(after) or before == after or (new.tag == "tr" and not new.css_first("a")):
         return False
-    for n in compress(count(), map(ne, before, after)):
+    for n in [n for n, text in enumerate(after) if text != before[n]]:
         left, right = after[max(n - 1, 0) : n], after[n + 1 : n + 2]
         was, now = (EDGE.join([*left, text, *right]).lower() for text in (before[n], after[n]))
         if len(after[n]) > MAX_PHRASE or _AMBIGUOUS.search(now):
@@ -158,13 +156,13 @@ def crept(hunk: Hunk, columns: labels.Columns) -> str:
     bracketed = was["bracket"] or now["bracket"]
     if not bracketed and (hunk.is_labelled or columns.head(hunk.node)):
         return ""
-    opens_row = hunk.following and not hunk.context.strip() and labels.neighbour(hunk.node, "prev") is None
+    opens_row = hunk.following and not hunk.context.strip() and neighbour(hunk.node, "prev") is None
     if opens_row and labels.in_post_item(hunk.node):
         return RANK
     if _value(now) < _value(was) or _UNIT.match(hunk.following):
         return ""
-    near = list(islice(lineage(hunk.node), 2))
-    if not bracketed and any(_QUANTITY.search(spelt_out(names(node))) for node in near):
+    near = list(lineage(hunk.node, 2))
+    if not bracketed and any(_QUANTITY.search(called(node)) for node in near):
         return ""
     return UNLABELLED if any(map(_is_reaction, near)) or labels.in_post_item(hunk.node) else ""
 
@@ -187,5 +185,5 @@ def tallied(hunk: Hunk) -> str:
         return ""
     if "회" in now[0]:
         return COUNTER if now.start() == 0 and hunk.node.css_first("a") else ""
-    in_link = any(node.tag == "a" for node in islice(lineage(hunk.node), 3))
+    in_link = closest(hunk.node, ("a",), 3)
     return UNLABELLED if now.start() and in_link and (was or now[1] == "1") else ""

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise import labels
 from webwatch.changes.noise.steady import Steady
-from webwatch.pages.elements import lineage
+from webwatch.pages.elements import closest
 
 MAX_PIECES = 200
 """Objects with more runs than this are not aligned, and differ as a whole."""
@@ -31,9 +30,8 @@ class Hunk(NamedTuple):
     def is_labelled(self) -> bool:
         """Whether a word or a colon stands just before it."""
         last = "".join(self.context.split()[-1:])
-        return (
-            self.node.tag != "td" and len(last) < 12 and (last[-1:].isalpha() or last.endswith((":", "：")))
-        )
+        is_label = len(last) < 12 and (last[-1:].isalpha() or last.endswith((":", "：")))
+        return is_label and self.node.tag != "td"
 
     def line(self, text: str) -> str:
         """One of its versions with what stands around it."""
@@ -68,14 +66,15 @@ def _aligned(before: list[str], after: list[str]) -> list[tuple[slice, slice]]:
 
 
 def _moment(node: LexborNode) -> str:
-    return next(
-        (above.attrs.sget("datetime") for above in islice(lineage(node), 2) if above.tag == "time"), ""
-    )
+    time = closest(node, ("time",), 2)
+    return time.attrs.sget("datetime") if time else ""
 
 
 def alike_without(pattern: re.Pattern[str], before: str, after: str) -> bool:
-    return before != after and bare(pattern.sub("", before)) == bare(pattern.sub("", after))
+    """Whether two texts differ, but only in what the pattern matches."""
+    return before != after and residue(pattern, before) == residue(pattern, after)
 
 
-def bare(text: str) -> str:
-    return re.sub(r"[\s()\[\]]", "", text)
+def residue(pattern: re.Pattern[str], text: str) -> str:
+    """What is left without its matches, white space and brackets."""
+    return re.sub(r"[\s()\[\]]", "", pattern.sub("", text))

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.changes.noise.roles import FOOTER, HEADER, MENU, ROLES, SIDEBAR, Role
 from webwatch.changes.noise.words import plain
-from webwatch.pages.elements import UNSEEN, short_text, spelt_out
+from webwatch.pages.elements import UNSEEN, inherited, short_text, spelt_out
 from webwatch.pages.lazy import regex
 
 MAX_HEADING = 40
@@ -36,18 +36,14 @@ class Nominations:
 
     def around(self, node: LexborNode) -> Nominees:
         """Each role with its box, from the element outwards."""
-        unknown: list[LexborNode] = []
-        known, above = self._known, node
-        while above.mem_id not in known and (parent := above.parent) is not None:
-            unknown.append(above)
-            above = parent
-        level, nominees = known.get(above.mem_id, (0, ()))
-        for box in reversed(unknown):
-            level += 1
-            for role in self._nominate(box) if level <= MAX_LEVELS else ():
+        return inherited(node, self._known, (0, ()), self._within)[1]
+
+    def _within(self, outer: tuple[int, Nominees], box: LexborNode) -> tuple[int, Nominees]:
+        level, nominees = outer
+        if level < MAX_LEVELS:
+            for role in self._nominate(box):
                 nominees = ((role, box), *nominees)
-            known[box.mem_id] = level, nominees
-        return nominees
+        return level + 1, nominees
 
 
 def named(box: LexborNode) -> tuple[Role, ...]:

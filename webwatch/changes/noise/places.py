@@ -5,7 +5,7 @@ wrappers are misnamed and tags are left open, and a muted post is the worst faul
 """
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -23,11 +23,12 @@ from webwatch.changes.noise.roles import (
     is_linked,
     is_pictorial,
 )
-from webwatch.changes.noise.words import DATED, plain
+from webwatch.changes.noise.words import DATED, link_length, plain
 from webwatch.pages import scope
-from webwatch.pages.elements import CONTENT, ids, lineage, names, spelt_out, within
+from webwatch.pages.elements import CONTENT, called, closest, ids, lineage, names, size_of, within
 from webwatch.pages.lazy import lazy, regex
 from webwatch.pages.page import Page
+from webwatch.pages.text import byte_length
 from webwatch.pages.tree.leaves import Object
 
 SMALL_BOX = 200
@@ -51,12 +52,12 @@ _SECTIONS = frozenset(("main", "article", "section", "li", "blockquote", "figure
 class Places:
     """Says why an object of one page is noise by where it stands.
 
-    `tops` are the elements being watched. Without `around`, nothing is muted for being a menu, sidebar
+    `tops` are the elements being watched. With `as_post`, nothing is muted for being a menu, sidebar
     or banner, since a post's own files and pictures may be so named.
     """
 
-    def __init__(self, page: Page, tops: list[LexborNode] | None = None, *, around: bool = True) -> None:
-        self.page, self.around = page, around
+    def __init__(self, page: Page, tops: list[LexborNode] | None = None, *, as_post: bool = False) -> None:
+        self.page, self.as_post = page, as_post
         self.selected = scope.selected(page)
         self.tops = scope.roots(page) if tops is None else tops
         self.watched = ids(self.tops + self.selected)
@@ -77,7 +78,7 @@ class Places:
             return ""
         if all(map(addresses.advertises, leaf.references)):
             return ADVERTISEMENT.reason
-        if self.around and not leaf.pieces and addresses.is_banner(leaf.references):
+        if not self.as_post and not leaf.pieces and addresses.is_banner(leaf.references):
             return BANNER.reason
         return ""
 
@@ -90,7 +91,7 @@ class Places:
 
     def announces(self, box: LexborNode) -> bool:
         """Whether a box is named or headed as one of notices, jobs or files."""
-        near = islice(lineage(box), 3)
+        near = lineage(box, 3)
         return any(_NOTICES.search(f"{heading(node)} {names(node).lower()}") for node in near)
 
     def is_beside_article(self, box: LexborNode) -> bool:
@@ -103,7 +104,7 @@ class Places:
 
     @lazy
     def size(self) -> int:
-        return sum(map(size, self.tops))
+        return sum(map(size_of, self.tops))
 
     @lazy
     def is_front(self) -> bool:
@@ -114,33 +115,30 @@ class Places:
         """The element whose own paragraphs or lines make a text of some length."""
         holders = {p.mem_id: p for node in self.page.dom.css("p + p, br + br") if (p := node.parent)}
         for holder in holders.values():
-            lines = [
-                holder.text(deep=False, strip=True),
-                *(p.text(strip=True) for p in holder.iter() if p.tag == "p"),
-            ]
-            if sum(len(line.encode()) for line in lines) >= MIN_STORY:
+            lines = [p.text(strip=True) for p in holder.iter() if p.tag == "p"]
+            lines.append(holder.text(deep=False, strip=True))
+            if sum(map(byte_length, lines)) >= MIN_STORY:
                 return holder
         return None
 
     @lazy
     def _values(self) -> set[int]:
         """The small selected elements. Several that each hold a link are rows, and not values."""
-        links = 1 if len(self.selected) == 1 else 0
+        most = 1 if len(self.selected) == 1 else 0
+        small = (node for node in self.selected if size_of(node) <= MAX_SELECTED_VALUE)
         return ids(
-            node
-            for node in self.selected
-            if size(node) <= MAX_SELECTED_VALUE and len(node.css("a[href]")) <= links + (node.tag == "a")
+            node for node in small if len(node.css("a[href]")) <= (most + 1 if node.tag == "a" else most)
         )
 
     def outweighs(self, own: int) -> bool:
         """Whether the page shows over twice so many characters. A few paragraphs usually settle it."""
         while self._shown <= 2 * own and (paragraph := next(self._paragraphs, None)):
-            self._shown += size(paragraph)
+            self._shown += size_of(paragraph)
         return 2 * own < self._shown or 2 * own < self.size
 
     @lazy
     def _paragraphs(self) -> Iterator[LexborNode]:
-        return iter(self.page.dom.tags("p")[:30] if self.around and not self.selected else ())
+        return iter(() if self.as_post or self.selected else self.page.dom.tags("p")[:30])
 
     def _has(self, role: Role, box: LexborNode) -> bool:
         key = role.reason, box.mem_id
@@ -149,16 +147,16 @@ class Places:
         return self._fitting[key]
 
     def _fits(self, role: Role, box: LexborNode) -> bool:
-        if not self.around and (role in FRAME or role.covers is is_pictorial):
+        if self.as_post and (role in FRAME or role.covers is is_pictorial):
             return False
-        own = size(box)
+        own = size_of(box)
         if own > role.most or box.css_first(CONTENT):
             return False
-        if role.needs and len(box.css(role.needs[1])) < role.needs[0]:
+        if role.needs and len(box.css(role.needs)) < role.fewest:
             return False
         if role in FRAME:
             return self._is_frame(role, box, own)
-        if role is RELATED and self.around and not self.is_beside_article(box):
+        if role is RELATED and not self.as_post and not self.is_beside_article(box):
             return False
         if role is ADVERTISEMENT and not _advertises(box):
             return False
@@ -176,11 +174,6 @@ class Places:
         return own < SMALL_BOX or self.outweighs(own) or (own < 0.95 * self.size and _is_all_labels(box, own))
 
 
-def size(node: LexborNode) -> int:
-    """The characters that an element shows."""
-    return len(node.text(strip=True)) - sum(len(code.text(strip=True)) for code in node.css("script, style"))
-
-
 def _advertises(box: LexborNode) -> bool:
     """`ad` may stand for admission, and in some countries notices of jobs and tenders are advertisements."""
     offers = box.css_first(_OFFERS) or ADVERTISEMENT in saying(heading(box) or plain(box))
@@ -193,7 +186,7 @@ def _is_in_text(box: LexborNode) -> bool:
     if parent is None or parent.tag == "body":
         return False
     among = box.tag in ("header", "footer") and any(sibling.tag == "p" for sibling in parent.iter())
-    return among or any(above.tag in _SECTIONS for above in lineage(parent))
+    return among or closest(parent, _SECTIONS) is not None
 
 
 def _has_dates(box: LexborNode) -> bool:
@@ -203,8 +196,7 @@ def _has_dates(box: LexborNode) -> bool:
 
 
 def _link_lengths(box: LexborNode) -> list[int]:
-    """In bytes, which weigh a Korean syllable about as a reader does."""
-    return sorted(len(link.text(strip=True).encode()) for link in box.css("a")) or [0]
+    return sorted(map(link_length, box.css("a"))) or [0]
 
 
 def _has_titles(box: LexborNode, own: int) -> bool:
@@ -224,7 +216,7 @@ def _stands_out(node: LexborNode, role: Role, box: LexborNode) -> bool:
     if role is not HEADER and role is not SIDEBAR:
         return False
     for inner in takewhile(lambda inner: inner.mem_id != box.mem_id, lineage(node)):
-        if _ALERT.search(f"{spelt_out(names(inner))}\n{inner.attributes.get('role')}"):
+        if _ALERT.search(f"{called(inner)}\n{inner.attributes.get('role')}"):
             return True
         if role is SIDEBAR and _NOTICES.search(heading(inner)):
             return True

@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Callable
-from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.changes.noise.words import DATE, DEADLINE, MONEY, unlinked
+from webwatch.changes.noise.words import DATE, DEADLINE, LONG_LINK, MONEY, link_length, unlinked
 from webwatch.pages.elements import lineage, short_text
+from webwatch.pages.filenames import OFFICE
 from webwatch.pages.lazy import regex
 from webwatch.pages.tree.leaves import Object
 
 MAX_TEASER = 500
 
-_DOCUMENT = regex(r"\.(?:pdf|hwpx?|docx?|xlsx?)\b", re.IGNORECASE)
+_DOCUMENT = regex(rf"\.(?:{OFFICE})\b", re.IGNORECASE)
 _READING = regex(rf"^\W*(?:\w+\W+)?(?:{DATE}|\d\d?:\d\d)|\d ?[°℃℉]|[-+▲▼] ?[\d.,]+ ?%|[▲▼]")
 
 
@@ -27,8 +27,9 @@ class Role(NamedTuple):
     headings: str = ""
     most: int = 20_000
     """Characters that such a box may hold."""
-    needs: tuple[int, str] | None = None
-    """It must hold so many elements that match this selector."""
+    needs: str = ""
+    """A selector, of which it must hold `fewest` matches."""
+    fewest: int = 1
 
 
 def _anything(_: Object) -> bool:
@@ -36,9 +37,9 @@ def _anything(_: Object) -> bool:
 
 
 def is_pictorial(leaf: Object) -> bool:
-    return not leaf.pieces and all(
-        r.kind == "image" or len(r.node.text(strip=True)) < 4 for r in leaf.references
-    )
+    if leaf.pieces:
+        return False
+    return all(each.kind == "image" or len(each.node.text(strip=True)) < 4 for each in leaf.references)
 
 
 def is_linked(leaf: Object) -> bool:
@@ -76,12 +77,12 @@ def _navigates(leaf: Object) -> bool:
 
 def in_item(leaf: Object) -> bool:
     """It is part of a small element with a link to a page."""
-    return any(map(_is_item, islice(lineage(leaf.node), 4)))
+    return any(map(_is_item, lineage(leaf.node, 4)))
 
 
 def _is_item(node: LexborNode) -> bool:
     links = node.css("a[href]") if short_text(node, MAX_TEASER) is not None else []
-    return any(node.tag in ("li", "article") or len(link.text(strip=True).encode()) >= 24 for link in links)
+    return any(node.tag in ("li", "article") or link_length(link) >= LONG_LINK for link in links)
 
 
 _PART = r"(?!.*\b(?:card|modal|panel|entry|post|article|table|box|section|content|item|list|row|bbs|view)\b)"
@@ -91,7 +92,6 @@ _SUGGESTED = (
     r"|(?:customers|people|others) also \w+|(?:das könnte sie )?auch interess\w+"
     r"|.{0,9}함께 ?(?:본|볼|보면).{0,12}|(?:최근|오늘) 본 .{1,6}|추천 ?(?:검색어|키워드)"
 )
-_SOME_LINKS = 3, "a[href]"
 
 MENU = Role(
     "the site's menu",
@@ -136,7 +136,8 @@ POPULAR = Role(
     r"|(?:실시간 ?|주간 ?|오늘의 ?)?(?:인기|랭킹) ?(?:기사|뉴스|글|게시[글물]|검색어|콘텐츠|상품)"
     r"|(?:アクセス|人気記事)ランキング|人気の?記事|热门(?:文章|阅读|新闻)",
     most=5000,
-    needs=_SOME_LINKS,
+    needs="a[href]",
+    fewest=3,
 )
 RELATED = Role(
     "teasers beside an article",
@@ -188,13 +189,13 @@ SIGN_UP = Role(
     _no_terms,
     names=r"newsletter|\b(?:sign ?up|subscri\w+|mailchimp)\b",
     most=400,
-    needs=(1, "input"),
+    needs="input",
 )
 ROLES = (
     ADVERTISEMENT,
     POPULAR,
     RELATED,
-    Role("suggestions for the reader", is_teaser, headings=_SUGGESTED, most=5000, needs=_SOME_LINKS),
+    Role("suggestions for the reader", is_teaser, headings=_SUGGESTED, most=5000, needs="a[href]", fewest=3),
     WEATHER,
     Role(
         "a market ticker", _brief, names=r"\b(?:(?:stock|market|price|crypto|coin)s? ?ticker|market ?bar)\b"

@@ -28,8 +28,8 @@ class Steady:
     @property
     def content(self) -> str:
         """Its text without white space, the cells of a row kept apart."""
-        gaps = (piece.gap for piece in self.source.pieces)
-        return "".join(map(str.__add__, gaps, self.texts)).replace(" ", "").rstrip("|")
+        runs = [piece.gap + text for piece, text in zip(self.source.pieces, self.texts, strict=True)]
+        return "".join(runs).replace(" ", "").rstrip("|")
 
     @property
     def addresses(self) -> tuple[str, ...]:

@@ -5,11 +5,10 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from webwatch.changes.noise import labels
-from webwatch.changes.noise.hunks import Hunk, alike_without, bare
+from webwatch.changes.noise.hunks import Hunk, alike_without, residue
 from webwatch.changes.noise.steady import AGE, MAX_PHRASE, Steady
 from webwatch.changes.noise.words import DATE, DEADLINE
-from webwatch.pages.dates import find_date
-from webwatch.pages.elements import names, spelt_out
+from webwatch.pages.elements import called
 from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
 
@@ -104,9 +103,9 @@ def ticked(hunk: Hunk, old: Page, new: Page) -> str:
     line = f"{hunk.context} {hunk.after} {hunk.following[:6]}"
     if DEADLINE.search(line) or _OCCASION.search(line):
         return ""
-    if len(bare(TIMES.sub("", hunk.after))) > 12 or len(TIMES.findall(hunk.after)) != 1:
+    if len(residue(TIMES, hunk.after)) > 12 or len(TIMES.findall(hunk.after)) != 1:
         return ""
-    named = _CLOCK_NAME.search(spelt_out(names(hunk.node)))
+    named = _CLOCK_NAME.search(called(hunk.node))
     ticking = re.search(r"\d:\d\d:(?!00|59)\d\d", hunk.after) and not labels.in_post_item(hunk.node)
     current = is_now(hunk.after, new) and _day(hunk.before, old)[:10] <= _day("today", old)
     return "a clock or today's date" if named or ticking or current else ""
@@ -121,7 +120,7 @@ def _unstamped(hunk: Hunk, text: str) -> str:
 
 
 def _day(text: str, page: Page) -> str:
-    return find_date(text.upper(), page.now, page.site.timezone) or ""
+    return page.date(text.upper()) or ""
 
 
 def is_now(text: str, page: Page) -> bool:

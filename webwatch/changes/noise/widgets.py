@@ -4,15 +4,15 @@ Only what would otherwise be reported is looked at, so a quiet check pays nothin
 """
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.changes.noise import labels, roles, times
+from webwatch.changes.noise import roles, times
 from webwatch.changes.noise.places import Places
-from webwatch.pages.elements import HEADINGS, lineage, short_text
+from webwatch.pages.elements import HEADINGS, lineage, neighbour, short_text
 from webwatch.pages.lazy import regex
+from webwatch.pages.text import collapsed
 from webwatch.pages.tree.leaves import Object
 
 MAX_WIDGET = 600
@@ -55,11 +55,11 @@ def reason(sides: list[tuple[Places, Object]]) -> str:
 def _boxes(places: Places, leaf: Object) -> Iterator[_Box]:
     """From the object outwards, while they are a small part of what is watched."""
     said = leaf.text.lower()
-    for node in islice(lineage(leaf.node), 4):
+    for node in lineage(leaf.node, 4):
         text = short_text(node, MAX_WIDGET)
         if text is None or node.mem_id in places.watched or not places.outweighs(len(text)):
             return
-        yield _Box(node, " ".join(text.lower().split()), leaf, said)
+        yield _Box(node, collapsed(text.lower()), leaf, said)
 
 
 def _runs_down(before: str, after: str) -> bool:
@@ -90,7 +90,7 @@ def _counts_visits(box: _Box) -> bool:
     """Today's, yesterday's and all, with no heading to say that they are of something else."""
     if not _VISITS.fullmatch(box.text):
         return False
-    before = labels.neighbour(box.node, "prev")
+    before = neighbour(box.node, "prev")
     return before is None or before.tag not in HEADINGS
 
 

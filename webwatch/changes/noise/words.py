@@ -1,10 +1,15 @@
-"""Words that several kinds of noise share, and the lower-case text in which they are looked for."""
+"""Words and measures that several kinds of noise share. The words are looked for in lower case."""
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.lazy import regex
+from webwatch.pages.text import byte_length, collapsed
 from webwatch.pages.tree.leaves import Object
+from webwatch.pages.words import DUE
 
+LONG_LINK = 24
+"""The bytes from which a link's text is a title."""
+LETTER = regex(r"[^\W\d_]")
 MONTH = (
     r"(?:jan(?:uary?|vier)?|feb(?:ruary?|rero|braio)?|février|mar(?:ch|zo|ço|s)?|märz|apr(?:ile?)?|a[bv]ril"
     r"|ma[yi]o?|maggio|jun(?:[ei]|[ih]o)?|jul(?:[yi]|[ih]o)?|juin|juillet|aug(?:ust)?|agosto|août"
@@ -19,14 +24,18 @@ DATE = (
 )
 DATED = regex(DATE)
 DEADLINE = regex(
-    r"마감|기한|기간|까지|접수|신청|제출|취소|환불|종료|일정|締切|期限|まで|截止"
-    r"|deadline|\bdue\b|until|clos(?:es|ing)|expir|\bends?\b|\bby \w+ \d|frist|\bbis\b|échéance|limite|plazo"
+    rf"{DUE}|까지|제출|취소|환불|일정|締切|期限|まで|截止"
+    r"|\bdue\b|until|clos(?:es|ing)|expir|\bends?\b|\bby \w+ \d|frist|\bbis\b|échéance|limite|plazo"
 )
 MONEY = regex(r"[$€£¥₩฿] ?\d|\d ?(?:[$€£원円元]|[만천억] ?원|(?:usd|eur|krw|chf)\b)")
 
 
 def plain(node: LexborNode) -> str:
-    return " ".join(node.text(separator=" ").lower().split())
+    return collapsed(node.text(separator=" ").lower())
+
+
+def link_length(link: LexborNode) -> int:
+    return byte_length(link.text(strip=True))
 
 
 def unlinked(leaf: Object) -> str:

@@ -11,8 +11,8 @@ from webwatch.pages.articles.files import Offer
 from webwatch.pages.articles.furniture import Furniture
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
 from webwatch.pages.elements import HEADINGS
+from webwatch.pages.handlers.links import href_of
 from webwatch.pages.roles import ASIDE, BODY, COMMENTS, FACTS, MENU
-from webwatch.pages.scripts import href_of
 
 _IMAGE = 80
 """An image weighs as much as so many characters."""
@@ -40,7 +40,7 @@ class BoardPost:
 
     def body(self) -> list[int]:
         moving = self.facts.counters.union(*(offer.lines for offer in self.offers if offer.listed))
-        heart = self._heart(Totals(n in moving for n in range(len(self.lines))))
+        heart = self._heart(self.layout.count(moving))
         widgets = self.layout.inside(self._widgets(heart) if heart else ())
         return [
             n
@@ -54,7 +54,8 @@ class BoardPost:
         aside = self.layout.inside(box for box in self.boxes if box.roles & (MENU | COMMENTS))
         own, end = [], self.end
         for offer in self.offers:
-            follows = offer.line <= end + 8 * offer.listed and not self.furniture.rows[offer.line]
+            reach = end + 8 if offer.listed else end
+            follows = offer.line <= reach and not self.furniture.rows[offer.line]
             if (offer.line < self.end or follows) and (offer.listed or not aside[offer.line]):
                 own.append(offer)
                 end = max(end, offer.line + 1)
@@ -65,9 +66,13 @@ class BoardPost:
         whole = self.weight.before[self.end]
         heavy = [box for box in self.boxes if box.end <= self.end and self.weight[box] >= 0.85 * whole > 0]
         still = [box for box in heavy if not moving[box]]
-        named = [box for box in still if box.roles & BODY or box.tag == "td"]
+        named = [box for box in still if _is_for_text(box)]
         unnamed = [box for box in still if not any(n in box for n in self.facts.posted)]
-        return next(iter(named[-1:] or unnamed or heavy[-1:]), None)
+        if named:
+            return named[-1]
+        if unnamed:
+            return unnamed[0]
+        return heavy[-1] if heavy else None
 
     def _widgets(self, heart: Box) -> Iterator[Box]:
         """The boxes below the text that ask the reader something or are mostly links: polls, tags."""
@@ -83,12 +88,14 @@ class BoardPost:
         line, seen, whole = self.lines[n], self.weight.before[n], self.weight.before[self.end]
         if n in self.furniture:
             return n in self.facts.lines and _SLIGHT <= seen <= whole - _SLIGHT
-        if line.is_link and line.text and not any(map(href_of, line.controls)) and seen < _SLIGHT:
+        is_button = line.is_link and line.text and not any(map(href_of, line.controls))
+        if is_button and seen < _SLIGHT:
             return False
-        if self.lines[n - 1].box.tag in ("th", "dt") and n - 1 != self.title:
+        if self.lines[n - 1].box.is_term and n - 1 != self.title:
             return True
         if seen >= _SLIGHT or n - self.title >= _HEAD:
-            return not (line.is_link and line.text and line.box.tag != "p" and seen > 0.85 * whole)
+            is_closing_link = line.is_link and line.text and line.box.tag != "p" and seen > 0.85 * whole
+            return not is_closing_link
         bare = n in self.facts.dates or line.text.replace(",", "").strip("|ㅣ·/ ").isdecimal()
         return not (bare or (line.is_link and line.box.roles & FACTS))
 
@@ -116,15 +123,16 @@ class BoardPost:
             elif (n not in frame or not seen) and ((seen and n in menus) or _is_footer(line)):
                 stop = n
                 break
-        return min(stop, next(box.end for box in around if weight[min(box.end, stop)] >= 0.7 * weight[stop]))
+        holder = next(box for box in around if weight[min(box.end, stop)] >= 0.7 * weight[stop])
+        return min(stop, holder.end)
 
     def _sheltered(self) -> list[bool]:
         """For each line, whether it is in the box that opens the text, where no words end the post."""
-        turns = Totals(n in self.furniture.turns for n in range(len(self.lines)))
+        turns = self.layout.count(self.furniture.turns)
         return self.layout.inside(
             box
             for box in self.boxes
-            if (box.roles & BODY or box.tag == "td") and not box.roles & ASIDE and not turns[box]
+            if _is_for_text(box) and not box.roles & ASIDE and not turns[box]
             if self.weight[box] and self.weight.before[box.start] < _SLIGHT
         )
 
@@ -147,6 +155,10 @@ class BoardPost:
         return False
 
 
+def _is_for_text(box: Box) -> bool:
+    return bool(box.roles & BODY) or box.tag == "td"
+
+
 def _is_afterword(line: Line, seen: float) -> bool:
     """Above the text, "댓글 3" is only a counter."""
     heads_comments = seen >= _SLIGHT and line.box.tag in HEADINGS and words.COMMENTS.fullmatch(line.text)
@@ -159,5 +171,7 @@ def _is_footer(line: Line) -> bool:
 
 def _weight(line: Line) -> float:
     """What is linked counts for little."""
-    image = _IMAGE * bool(line.images)
-    return len(line.text) - 0.8 * line.linked + (image / 5 if line.is_link else image)
+    weight = len(line.text) - 0.8 * line.linked
+    if line.images:
+        weight += _IMAGE / 5 if line.is_link else _IMAGE
+    return weight

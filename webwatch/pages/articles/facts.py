@@ -35,33 +35,41 @@ def find_facts(lines: list[Line], markup: Markup) -> Facts:
     facts = Facts()
     for n, line in enumerate(lines):
         text = line.text or line.alt
-        if (
-            n in facts.lines
-            or len(text) > _LONGEST
-            or not (_MAY_STATE.search(text) or words.FACT.match(text))
-        ):
+        if n in facts.lines or len(text) > _LONGEST:
+            continue
+        if not (_MAY_STATE.search(text) or words.FACT.match(text)):
             continue
         if words.FACT.fullmatch(text):
             if not line.is_link and (place := _value_of(lines, n)):
-                facts.lines |= {n, place}
-                facts.labelled.append(n)
-                if words.COUNTER.search(text) and lines[place].text[:1].isdigit():
-                    facts.counters |= {n, place}
-                if words.POSTED.fullmatch(text) and (date := _date(lines[place].text, markup)):
-                    facts.posted[place] = date
+                _note_pair(facts, n, text, place, lines[place].text, markup)
         elif _states_facts(text):
-            facts.lines.add(n)
-            facts.labelled.append(n)
-            if (counter := words.COUNTER.search(text)) and re.match(r"[수 :：]*\d", text[counter.end() :]):
-                facts.counters.add(n)
-            label = words.POSTED_WITHIN.search(text) or words.POSTED.match(text)
-            if label and (date := _date(text[label.end() :], markup)):
-                facts.posted[n] = date
-            elif not words.CHANGED.match(text) and (date := _date(text, markup)):
-                facts.dates[n] = date
+            _note_line(facts, n, text, markup)
         elif len(text) < 60 and (date := _date(text, markup, most=4)) and not _is_occasion(lines, n):
             facts.dates[n] = date
     return facts
+
+
+def _note_pair(facts: Facts, n: int, label: str, place: int, value: str, markup: Markup) -> None:
+    """A label on line `n`, with its value on line `place`."""
+    facts.lines |= {n, place}
+    facts.labelled.append(n)
+    if words.COUNTER.search(label) and value[:1].isdigit():
+        facts.counters |= {n, place}
+    if words.POSTED.fullmatch(label) and (date := _date(value, markup)):
+        facts.posted[place] = date
+
+
+def _note_line(facts: Facts, n: int, text: str, markup: Markup) -> None:
+    """Labels and values on one line."""
+    facts.lines.add(n)
+    facts.labelled.append(n)
+    if (counter := words.COUNTER.search(text)) and re.match(r"[수 :：]*\d", text[counter.end() :]):
+        facts.counters.add(n)
+    label = words.POSTED_WITHIN.search(text) or words.POSTED.match(text)
+    if label and (date := _date(text[label.end() :], markup)):
+        facts.posted[n] = date
+    elif not words.CHANGED.match(text) and (date := _date(text, markup)):
+        facts.dates[n] = date
 
 
 def _value_of(lines: list[Line], n: int) -> int | None:
@@ -71,11 +79,8 @@ def _value_of(lines: list[Line], n: int) -> int | None:
     if cell.tag == "th" and row and row.size > 1 and lines[row.end - 1].box.tag == "th":
         table = next((box for box in row.outward() if box.tag == "table"), row)
         below = lines[row.end].box.parent if row.end < table.end else None
-        if (
-            below
-            and below.size == row.size
-            and not any(line.is_link for line in lines[below.start : below.end])
-        ):
+        values = lines[below.start : below.end] if below else []
+        if len(values) == row.size and not any(line.is_link for line in values):
             place = n + row.size
         elif lines[row.start + 1].box.tag == "th":
             return None
@@ -86,7 +91,7 @@ def _value_of(lines: list[Line], n: int) -> int | None:
 
 def _is_occasion(lines: list[Line], n: int) -> bool:
     """Whether the line, or a label before it, says that its date is a deadline's or an event's."""
-    label = lines[n - 1].text if n and len(lines[n - 1].text) < 9 and lines[n - 1].box.tag[0] != "h" else ""
+    label = lines[n - 1].text if n and len(lines[n - 1].text) < 9 and not lines[n - 1].box.is_heading else ""
     return bool(words.OCCASION.search(label + lines[n].text))
 
 

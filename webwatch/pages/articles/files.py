@@ -12,9 +12,10 @@ from webwatch.pages import words
 from webwatch.pages.articles.layout import Layout, Line
 from webwatch.pages.elements import lineage, preceding, text_of
 from webwatch.pages.filenames import DOCUMENT_PATH, MAX_NAME, file_name
+from webwatch.pages.handlers.links import handler_of, href_of, link_of
 from webwatch.pages.markup import Markup
 from webwatch.pages.roles import FILES
-from webwatch.pages.scripts import handler_of, href_of, link_of
+from webwatch.pages.text import collapsed
 
 _DOWNLOAD = re.compile(r"down(?!load[s/])|file_?(?:get|id|sn|no|seq)|getfile|attach(?!ment_id)|atch")
 _OTHER_USE = re.compile(
@@ -49,13 +50,19 @@ def find_offers(layout: Layout, start: int, stop: int, title: int) -> list[Offer
         line = lines[n]
         label = words.FILES.match(line.text or line.alt)
         if label and not line.is_link and (len(line.text) - label.end() < 6 or line.controls):
-            row = next((box for box in line.box.outward() if box.end > n + (not line.controls)), line.box)
-            end = min(row.end, n + 60) if row.start >= n else n + 2
-            listed[n:end] = [True] * len(listed[n:end])
+            for under in range(n, min(_end_of_label(line, n), len(lines))):
+                listed[under] = True
         for node in line.controls:
-            if (n > title or listed[n]) and (named := name_of(node, listed[n])):
+            if (n > title or listed[n]) and (named := _name_of(node, listed=listed[n])):
                 offers.append(Offer(n, _extent(lines, n), node, *named, listed[n]))
     return _without_buttons(offers)
+
+
+def _end_of_label(label: Line, n: int) -> int:
+    """The first line past those that a label for attachments names: the rest of the box that it opens."""
+    first_file = n if label.controls else n + 1
+    row = next((box for box in label.box.outward() if box.end > first_file), label.box)
+    return min(row.end, n + 60) if row.start >= n else n + 2
 
 
 def _without_buttons(offers: list[Offer]) -> list[Offer]:
@@ -81,12 +88,12 @@ def chosen_offers(nodes: list[LexborNode]) -> list[Offer]:
     for node in nodes:
         for control in node.css("a, button, [onclick], option[value]:not([value=''])") or [node]:
             if not _OTHER_USE.match(text := text_of(control)):
-                named = name_of(control, True) or (_SIZE.sub("", text) or "file", True)
-                offers.append(Offer(0, range(0), control, *named, True))
+                named = _name_of(control, listed=True) or (_SIZE.sub("", text) or "file", True)
+                offers.append(Offer(0, range(0), control, *named, listed=True))
     return offers
 
 
-def name_of(node: LexborNode, listed: bool) -> tuple[str, bool] | None:
+def _name_of(node: LexborNode, *, listed: bool) -> tuple[str, bool] | None:
     """The name of the file that a control fetches, and whether the control is that file's own link."""
     attributes, text = node.attributes, text_of(node)
     href = attributes.get("href") or ""
@@ -122,7 +129,7 @@ def _without_badge(node: LexborNode, name: str) -> str:
     """An icon's words may run into the name: `<i>HWP</i>공고문.hwp`."""
     if "://" in name:
         return name.rpartition("/")[2]
-    runs = [" ".join(run.split()) for run in node.text(separator="\0", skip_empty=True).split("\0")]
+    runs = [collapsed(run) for run in node.text(separator="\0", skip_empty=True).split("\0")]
     own = next(filter(None, map(file_name, runs)), name)
     return own if _BADGE.fullmatch(name.removesuffix(own)) else name
 
@@ -155,7 +162,7 @@ def _extent(lines: list[Line], n: int) -> range:
 
 def _name_beside(node: LexborNode) -> str:
     """The name that stands just before a bare download button."""
-    for around in islice(lineage(node), 3):
+    for around in lineage(node, 3):
         for sibling in islice(preceding(around), 8):
             if sibling.tag == "select":
                 return ""

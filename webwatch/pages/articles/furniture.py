@@ -18,9 +18,9 @@ class Furniture:
     def __init__(self, layout: Layout, title: int, facts: Facts, files: Collection[int]) -> None:
         lines = layout.lines
         boxes = [box for box in layout.boxes if box.start > title]
-        dates = Totals(n in facts.dates or n in facts.posted for n in range(len(lines)))
+        dates = layout.count(facts.dates | facts.posted)
         titles = Totals(line.is_link and len(line.text) > 6 for line in lines)
-        text = Totals(len(line.text) - line.linked for line in lines)
+        text = Totals(line.unlinked for line in lines)
         self.turns = {n for n in range(title + 1, len(lines)) if leads_back(lines[n])}
         """The lines that lead to the list, or to a neighbouring post."""
         self.rows = layout.inside(box for box in boxes if _is_list(box, min(dates[box], titles[box])))
@@ -29,9 +29,7 @@ class Furniture:
         """For each line, whether it is in the list of attachments."""
         self.fields = layout.inside(box for box in boxes if _is_field(box, lines))
         """For each line, whether it is in a field such as a deadline, which is content but not the text."""
-        self._marks = layout.inside(
-            box for box in boxes if box.roles & ASIDE and (box.roles & ASIDE != EXTRA or text[box] < _TEXT)
-        )
+        self._marks = layout.inside(box for box in boxes if _is_aside(box, text[box]))
         for n in range(title + 1, len(lines)):
             known = self.rows[n] or self.files[n] or n in files or n in facts.lines or n in self.turns
             if known or (n - 1 in self.turns and lines[n].is_link) or _is_label(lines[n]):
@@ -45,11 +43,17 @@ def leads_back(line: Line) -> bool:
     """Whether a line leads back to the list, or to a neighbouring post."""
     text = line.text or line.alt or "".join(image.attrs.sget("alt") for image in line.images[:1])
     if found := words.NEIGHBOUR.match(text):
-        alone = found.end() == len(text) and ("글" in text or line.box.tag in ("th", "dt"))
+        alone = found.end() == len(text) and ("글" in text or line.box.is_term)
         return bool(alone or line.linked or line.controls or "없" in text[: found.end() + 8])
     if not line.is_link or len(text) > 2 * _CAPTION:
         return False
     return any(map(words.BACK.match, (text, *map(text_of, line.controls[:6]))))
+
+
+def _is_aside(box: Box, text: float) -> bool:
+    """A box with much `text` is content, if it is only named as an extra."""
+    roles = box.roles & ASIDE
+    return text < _TEXT if roles == EXTRA else bool(roles)
 
 
 def _is_list(box: Box, rows: float) -> bool:
@@ -66,7 +70,7 @@ def _lists_files(box: Box, lines: list[Line], files: Collection[int]) -> bool:
 
 
 def _is_field(box: Box, lines: list[Line]) -> bool:
-    paired = box.tag in ("tr", "dl") and lines[box.start].box.tag in ("th", "dt") and box.size > 1
+    paired = box.tag in ("tr", "dl") and lines[box.start].box.is_term and box.size > 1
     return bool(paired or box.roles & FACTS) and box.size <= 12 and _are_brief(lines[box.start : box.end])
 
 

@@ -13,6 +13,7 @@ from webwatch.pages.articles.facts import Facts
 from webwatch.pages.articles.layout import Box, Layout, Line
 from webwatch.pages.markup import Markup
 from webwatch.pages.roles import ASIDE, BODY, TITLE
+from webwatch.pages.text import byte_length
 
 _SHORT, _LONGEST = 16, 300
 _LEAST = 2.5
@@ -42,7 +43,7 @@ def find_heading(layout: Layout, facts: Facts, markup: Markup, hint: str) -> Hea
     if heading is None:
         return None
     box = layout.lines[heading.line].box
-    if not heading.named and box.size <= 3 and (box.tag[0] == "h" or box.roles & TITLE):
+    if not heading.named and box.size <= 3 and (box.is_heading or box.roles & TITLE):
         parts = [n for n in range(box.start, box.end) if layout.lines[n].box is box and not facts.states(n)]
         if len(parts) > 1 and not heading.labelled:
             heading.line, heading.text = parts[-1], " ".join(layout.lines[n].text for n in parts)
@@ -74,20 +75,22 @@ class _Judge:
             hinted = bool(self.row) and _alike(plain, self.row)
             look = _look(line)
             near = self.nearness.get(n, 0) * (1 if look or likeness else 0.7)
-            score = look + near + min(len(text), 20) / 10 + 6 * (hinted + labelled)
+            score = look + near + min(len(text), 20) / 10 + 6 * sum((hinted, labelled))
             score += likeness * (4 if near or not self.facts.labelled else 3)
             if score <= highest or (not labelled and self._is_label(n)):
                 continue
-            score -= (
-                3 * (names_board and not hinted)
-                + 3 * (n in self.facts.dates)
-                + 3 * bool((near or hinted) and not likeness and self._is_paragraph(line))
-                + 2 * (line.is_link + self._is_aside(line) + (len(text) > 130))
-                + 2 * (len(text) < 12 and not near)
-                + 2 * bool(likeness and len(text) < _SHORT and self._heads_menu(n))
-                + 1.5 * text.endswith("다.")
-                + n / len(self.lines)
+            doubts = (
+                (3, names_board and not hinted),
+                (3, n in self.facts.dates),
+                (3, (near or hinted) and not likeness and self._is_paragraph(line)),
+                (2, line.is_link),
+                (2, self._is_aside(line)),
+                (2, len(text) > 130),
+                (2, len(text) < 12 and not near),
+                (2, likeness and len(text) < _SHORT and self._heads_menu(n)),
+                (1.5, text.endswith("다.")),
             )
+            score -= sum(cost for cost, holds in doubts if holds) + n / len(self.lines)
             if score > highest:
                 named = hinted or likeness > (0.25 if look >= 2.5 else 0.6)
                 best, highest = Heading(n, _NEW.sub("", text), hinted, named, labelled), score
@@ -143,7 +146,8 @@ def _nearness(facts: Facts) -> dict[int, float]:
 
 def _look(line: Line) -> float:
     """How far its markup sets a line off as a title."""
-    tag, named = 0.7 * line.bold, 0.0
+    tag = 0.7 if line.bold else 0.0
+    named = 0.0
     box: Box | None = line.box
     for _ in range(3):
         if box is None or box.size > 4:
@@ -164,7 +168,7 @@ def _likeness(plain: str, titles: list[str]) -> float:
     """From 0 to 1: how far a line is a declared title, which may also name the site and the board."""
     for title in titles:
         if plain and plain in title:
-            return min(1, 2.5 * len(plain) / len(title)) * min(1, len(plain.encode()) / 30)
+            return min(1, 2.5 * len(plain) / len(title)) * min(1, byte_length(plain) / 30)
     return 0
 
 

@@ -3,7 +3,8 @@
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.articles.read import Reader
-from webwatch.pages.listing import Listing, PostList
+from webwatch.pages.results import Listing, PostList
+from webwatch.pages.text import byte_length
 
 
 def is_post(whole: Reader, listing: Listing) -> bool:
@@ -27,4 +28,4 @@ def _with_heads(row: LexborNode) -> LexborNode:
 
 
 def _size(posts: PostList) -> int:
-    return sum(len(row.title.encode(errors="replace")) for row in posts.rows)
+    return sum(byte_length(row.title) for row in posts.rows)

@@ -1,7 +1,7 @@
 """A page flattened into lines of text, and the boxes that hold them."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from copy import copy
 from itertools import accumulate, islice
 
@@ -9,11 +9,12 @@ from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages import words
-from webwatch.pages.elements import BLOCKS, UNSEEN, ids, source_of, text_of
+from webwatch.pages.elements import BLOCKS, HEADINGS, UNSEEN, ids, is_tiny, source_of, text_of
 from webwatch.pages.filenames import file_name
 from webwatch.pages.markup import Markup
 from webwatch.pages.regions import Regions
 from webwatch.pages.roles import BODY, FILES, SIDE, TITLE, roles_of
+from webwatch.pages.text import collapsed
 
 _SILENT = UNSEEN | {"title", "iframe", "object", "video", "audio", "canvas", "rt"}
 _LEAVES = frozenset(("br", "img", "input", "select", "textarea"))
@@ -23,7 +24,7 @@ _ICON = re.compile(
     r"|\.svg",
     re.IGNORECASE,
 )
-_SMALLEST_IMAGE, _MOST_FILES = 60, 100
+_MOST_FILES = 100
 _LONGEST = 20_000
 """A line is broken at the first element past this many characters."""
 
@@ -41,6 +42,15 @@ class Box(Struct, eq=False, gc=False):
     @property
     def size(self) -> int:
         return self.end - self.start
+
+    @property
+    def is_heading(self) -> bool:
+        return self.tag in HEADINGS or self.tag in ("header", "hgroup")
+
+    @property
+    def is_term(self) -> bool:
+        """It names the cell or the definition that follows."""
+        return self.tag in ("th", "dt")
 
     def __contains__(self, line: int) -> bool:
         return self.start <= line < self.end
@@ -64,6 +74,10 @@ class Line(Struct, eq=False, gc=False):
     controls: list[LexborNode] = []
     menu: int = 0
     """The number of links in the plain menu that it stands for."""
+
+    @property
+    def unlinked(self) -> int:
+        return len(self.text) - self.linked
 
     @property
     def is_link(self) -> bool:
@@ -177,7 +191,7 @@ class Layout:
                 line.bold = bold
             line.text += text
             if linked:
-                line.linked += len(" ".join(text.split()))
+                line.linked += len(collapsed(text))
 
     def _write_lines(self, text: str) -> None:
         for n, part in enumerate(text.split("\n")):
@@ -189,7 +203,7 @@ class Layout:
         line = self._line
         if line.text:
             visible = line.text.replace("\u200b", "").replace("\ufeff", "").replace("\xad", "")
-            line.text = " ".join(visible.split())
+            line.text = collapsed(visible)
         if line.text or line.images or line.alt:
             self.lines.append(line)
             self._line = Line(box)
@@ -203,6 +217,10 @@ class Layout:
         rest.lines = [Line(line.box) if line.element.mem_id in gone else line for line in self.lines]
         return rest
 
+    def count(self, lines: Container[int]) -> "Totals":
+        """How many of these lines any box holds."""
+        return Totals(n in lines for n in range(len(self.lines)))
+
     def inside(self, boxes: Iterable[Box]) -> list[bool]:
         """For each line, whether one of the boxes holds it."""
         steps = [0] * (len(self.lines) + 1)
@@ -211,7 +229,7 @@ class Layout:
             steps[box.end] -= 1
         return [depth > 0 for depth in accumulate(steps[:-1])]
 
-    def lines_of(self, nodes: list[LexborNode]) -> list[int]:
+    def lines_in(self, nodes: list[LexborNode]) -> list[int]:
         """The lines of marked elements."""
         chosen = ids(nodes)
         held = self.inside(box for box in self.boxes if box.node.mem_id in chosen) if chosen else []
@@ -219,7 +237,7 @@ class Layout:
 
     def cover(self, kept: Collection[int]) -> list[LexborNode]:
         """The largest elements that hold the kept lines, and others only where no element parts them."""
-        count = Totals(n in kept for n in range(len(self.lines)))
+        count = self.count(kept)
         owners = {self.lines[n].box for n in kept}
         nodes, covered = [], 0
         for box in self.boxes:
@@ -248,17 +266,17 @@ def _opens_line(line: Line, text: str, linked: bool) -> bool:
         return False
     if linked and words.BARE_DATE.match(line.text):
         return True
-    titled = line.bold or line.box.tag in ("th", "dt") or line.box.tag[0] == "h" or line.box.roles & TITLE
-    return bool(
-        words.OPENS_FACT.match(text) or (titled and len(line.text) > 8 and words.BARE_DATE.match(text))
-    )
+    titled = line.bold or line.box.is_term or line.box.is_heading or line.box.roles & TITLE
+    follows_title = titled and len(line.text) > 8
+    return bool(words.OPENS_FACT.match(text) or (follows_title and words.BARE_DATE.match(text)))
 
 
 def _is_icon(image: LexborNode) -> bool:
     get = image.attributes.get
-    sizes = (get("width") or "", get("height") or "")
-    small = any(size.isdecimal() and len(size) < 3 and int(size) < _SMALLEST_IMAGE for size in sizes)
-    return small or bool(_ICON.search(source_of(image)[-200:].partition("?")[0][-40:]))
+    if is_tiny(get("width") or "") or is_tiny(get("height") or ""):
+        return True
+    path = source_of(image)[-200:].partition("?")[0]
+    return bool(_ICON.search(path[-40:]))
 
 
 def _is_small(node: LexborNode) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from webwatch.pages.elements import text_of
 from webwatch.pages.markup import Markup
+from webwatch.pages.text import collapsed
 
 _TITLES = 'meta[property="og:title"], meta[name="og:title"], meta[name="twitter:title"], meta[name="title"]'
 _DATES = (
@@ -20,7 +21,7 @@ def own_title(markup: Markup) -> str:
 
 
 def titles(markup: Markup) -> list[str]:
-    texts = [" ".join(node.attrs.sget("content").split()) for node in markup.dom.css(_TITLES)[:4]]
+    texts = [collapsed(node.attrs.sget("content")) for node in markup.dom.css(_TITLES)[:4]]
     return [title for title in dict.fromkeys([*texts, own_title(markup)]) if title]
 
 

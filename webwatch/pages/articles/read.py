@@ -5,7 +5,6 @@ from selectolax.lexbor import LexborNode
 from webwatch.model.reading import Attachment
 from webwatch.pages import scope, words
 from webwatch.pages.articles import metadata
-from webwatch.pages.articles.article import Article
 from webwatch.pages.articles.board import BoardPost
 from webwatch.pages.articles.facts import Facts, find_facts
 from webwatch.pages.articles.files import Offer, attachments, chosen_offers, find_offers
@@ -16,6 +15,8 @@ from webwatch.pages.articles.story import find_content, find_story
 from webwatch.pages.elements import source_of, text_of
 from webwatch.pages.lazy import lazy
 from webwatch.pages.markup import Markup
+from webwatch.pages.results import Article
+from webwatch.pages.text import byte_length
 
 _ABOVE, _BELOW = 4, 14
 """How many lines from its title a post's date may stand."""
@@ -59,7 +60,7 @@ class Reader:
         """A list has no heading, date or files to look for, unless its page declares a date."""
         if self._declared:
             return self.article()
-        body = self.layout.lines_of(self.selected) or find_content(self.layout)
+        body = self.layout.lines_in(self.selected) or find_content(self.layout)
         return self._made_of(body, metadata.own_title(self.markup))
 
     def _made_of(self, body: list[int], title: str) -> Article:
@@ -89,10 +90,11 @@ class Reader:
             return True
         if (heading.labelled or self._head_date) and (self._has_neighbours if rival else self._is_on_board):
             return True
-        dated = (self._head_date and (heading.named or self.is_article)) or (
-            self.is_article and self._declared
-        )
-        return bool(dated) and self._size(self._story) > max(_STORY, rival)
+        if self.is_article:
+            dated = bool(self._head_date or self._declared)
+        else:
+            dated = bool(self._head_date) and heading.named
+        return dated and self._size(self._story) > max(_STORY, rival)
 
     def shows_hint(self) -> bool:
         """Whether its heading is the title of the row that led here, and no link, as that row's was."""
@@ -110,9 +112,9 @@ class Reader:
         if not self.heading or not (self.is_post or self.hint):
             return None
         korean = any("가" <= letter <= "힣" for letter in self.heading.text)
-        listed = any(offer.listed for offer in self._offers)
         news = self._declared or (self.is_article and not self._is_on_board)
-        if listed or (not news and (korean or self.heading.labelled)) or self._size(self._story) < _STORY:
+        notice = not news and (korean or self.heading.labelled)
+        if self._lists_files or notice or self._size(self._story) < _STORY:
             return BoardPost(self.layout, self.top, self.facts, self._offers)
         return None
 
@@ -134,25 +136,27 @@ class Reader:
 
     def _bounded(self, body: list[int]) -> list[int]:
         """The site's selectors prevail, unless its `select` misses the body of a post."""
-        if chosen := self.layout.lines_of(self.chosen):
+        if chosen := self.layout.lines_in(self.chosen):
             return chosen
-        selected = self.layout.lines_of(self.selected)
+        selected = self.layout.lines_in(self.selected)
         if selected and self.is_post:
             return sorted(set(selected).intersection(body)) or body
         return selected or body
 
     def _title(self) -> str:
-        if title := " ".join(map(text_of, self._field("post_title")[:1])):
+        if (nodes := self._field("post_title")) and (title := text_of(nodes[0])):
             return title
         if self.heading and (self.heading.named or self.is_post):
             return self.heading.text
         return self.hint or metadata.own_title(self.markup) or (self.heading.text if self.heading else "")
 
     def _published(self) -> str | None:
-        for node in self._field("post_date")[:1]:
-            text = node.attrs.sget("datetime") or node.attrs.sget("content") or text_of(node)
-            return self.markup.date(text)
-        return (self.is_post and (self._posted or self._declared or self._head_date)) or self._declared
+        if nodes := self._field("post_date"):
+            stated = nodes[0].attrs.sget("datetime") or nodes[0].attrs.sget("content")
+            return self.markup.date(stated or text_of(nodes[0]))
+        if self.is_post:
+            return self._posted or self._declared or self._head_date
+        return self._declared
 
     @lazy
     def _posted(self) -> str | None:
@@ -184,7 +188,11 @@ class Reader:
 
     @lazy
     def _is_on_board(self) -> bool:
-        return any(offer.listed for offer in self._offers) or any(map(leads_back, self.lines[self.top + 1 :]))
+        return self._lists_files or any(map(leads_back, self.lines[self.top + 1 :]))
+
+    @lazy
+    def _lists_files(self) -> bool:
+        return any(offer.listed for offer in self._offers)
 
     @lazy
     def _has_neighbours(self) -> bool:
@@ -209,7 +217,7 @@ class Reader:
         return -2 * _ABOVE <= n - self.top <= 2 * _BELOW
 
     def _size(self, lines: list[int]) -> int:
-        return sum(len(self.lines[n].text.encode(errors="replace")) for n in lines)
+        return sum(byte_length(self.lines[n].text) for n in lines)
 
     def _field(self, name: str) -> list[LexborNode]:
         selector = self.markup.site.fields.get(name)

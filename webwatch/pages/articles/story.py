@@ -6,15 +6,14 @@ from itertools import islice
 
 from webwatch import urls
 from webwatch.pages.articles.layout import Box, Layout, Line, Totals
+from webwatch.pages.elements import HEADINGS
 from webwatch.pages.markup import Markup
 from webwatch.pages.roles import ASIDE, BODY, COMMENTS, FACTS, HIDDEN, MENU, SLIDES
 from webwatch.pages.text import width
 
-_PARAGRAPHS = {
-    "p", "li", "ul", "ol", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "dl", "dd", "dt",
-    "figure", "tr", "tbody", "thead", "table",
+_PARAGRAPHS = HEADINGS | {
+    "p", "li", "ul", "ol", "blockquote", "pre", "dl", "dd", "dt", "figure", "tr", "tbody", "thead", "table",
 }  # fmt: skip
-_INSETS = frozenset(("figure", "form", "header"))
 _SENTENCE = re.compile(r"[.!?。…:][\"'”’)]?$")
 _ADVERT = re.compile(r"\W*(?:advert\w*|anzeige|sponsored|광고|ad)\W*", re.IGNORECASE)
 _PARAGRAPH = 80
@@ -36,11 +35,8 @@ def find_story(layout: Layout, title: int, markup: Markup) -> list[int]:
     insets = layout.inside(
         box
         for box in layout.boxes
-        if (box.roles & (ASIDE | FACTS | SLIDES) or box.tag in _INSETS)
-        and box.start in core
-        and title not in box
+        if box.start in core and title not in box and _looks_inset(box)
         if total[box] < 0.5 * total[core] and not (box.start <= best.start and best.end <= box.end)
-        if not (box.tag == "figure" and box.node.css_first("table, blockquote, pre"))
     )
     kept = [
         n
@@ -55,7 +51,7 @@ def find_story(layout: Layout, title: int, markup: Markup) -> list[int]:
 def find_content(layout: Layout) -> list[int]:
     """The lines of an ordinary page, without its menus."""
     lines = layout.lines
-    text = Totals(len(line.text) - line.linked for line in lines)
+    text = Totals(line.unlinked for line in lines)
     links = Totals(line.menu or (line.is_link and len(line.text) < 20) for line in lines)
     count = Totals(line.menu or 1 for line in lines)
     menus = layout.inside(
@@ -65,6 +61,12 @@ def find_content(layout: Layout) -> list[int]:
         or (links[box] >= max(3, 0.85 * count[box]) and text[box] < 20)
     )
     return [n for n, line in enumerate(lines) if not menus[n] and (line.text or line.images)]
+
+
+def _looks_inset(box: Box) -> bool:
+    if box.tag == "figure":
+        return not box.node.css_first("table, blockquote, pre")
+    return bool(box.roles & (ASIDE | FACTS | SLIDES)) or box.tag in ("form", "header")
 
 
 def _prose(line: Line) -> float:
@@ -114,7 +116,9 @@ def _widen(best: Box, held: dict[Box, float], weight: Totals) -> Box:
         alike = sum(weight[part] for part in parts if part.start in box and part.start not in core)
         own = held.get(box, 0) if box is not core else 0
         gain = weight[box] - weight[core]
-        if (alike if look[1] or depth <= 2 else 0) + own > max(0.5 * gain, 0.04 * weight[core]):
+        if not look[1] and depth > 2:  # with no class, boxes so far apart are alike by chance
+            alike = 0
+        if alike + own > max(0.5 * gain, 0.04 * weight[core]):
             core = box
         if box.tag == "article":
             break

@@ -22,7 +22,7 @@ def parse(body: bytes) -> str:
     text, pictures = _read(body)
     if not text.strip():
         raise Unreadable("it holds no text: it may be a scan")
-    return text.replace(PICTURE, "") + "".join(f"\n{PICTURE}{sum:08x}" for sum in sorted(pictures))
+    return text.replace(PICTURE, "") + "".join(f"\n{PICTURE}{checksum:08x}" for checksum in sorted(pictures))
 
 
 def _read(body: bytes) -> Content:

@@ -1,1 +1,1 @@
-"""What a click handler would request, worked out from its source."""
+"""Where a click leads. `links` is the way in; the rest works out a handler's request from its source."""

@@ -6,10 +6,10 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.model.reading import Link
 from webwatch.pages.handlers.browser import ADDRESS, Browser
+from webwatch.pages.handlers.links import handler_of
 from webwatch.pages.handlers.source import enclosing, parse
 from webwatch.pages.handlers.trace import Trace
 from webwatch.pages.markup import Markup
-from webwatch.pages.scripts import handler_of
 
 
 def click(markup: Markup, node: LexborNode, code: str, arguments: list[str]) -> Link | None:

@@ -7,7 +7,7 @@ import tree_sitter_javascript
 from selectolax.lexbor import LexborNode, SelectolaxError
 from tree_sitter import Language, Node, Parser
 
-from webwatch.pages.elements import lineage
+from webwatch.pages.elements import closest
 from webwatch.pages.lazy import lazy
 from webwatch.pages.markup import Markup
 
@@ -61,7 +61,7 @@ class PageSource:
                 variables[found["name"]] = min(place, variables.get(found["name"], place))
         return {name: start for name, (_, start) in variables.items()} | functions
 
-    def definition(self, name: str, called: bool) -> Node | None:
+    def definition(self, name: str, *, called: bool) -> Node | None:
         """The function or the value that a name is given."""
         if (name, called) not in self._definitions:
             start = self._starts.get(name)
@@ -132,4 +132,4 @@ def value_of(control: LexborNode) -> str:
 
 def enclosing(element: LexborNode, tag: str) -> LexborNode:
     """The nearest element with a tag around this one, or else itself."""
-    return next((above for above in lineage(element) if above.tag == tag), element)
+    return closest(element, (tag,)) or element

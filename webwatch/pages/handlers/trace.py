@@ -79,14 +79,15 @@ class Trace:
             case "return_statement":
                 scope[_RETURNED] = self._value(node.named_child(0), scope) if node.named_children else None
             case kind if kind not in FUNCTIONS:
-                return [None, *(self._value(child, scope) for child in node.named_children)][-1]
+                values = [self._value(child, scope) for child in node.named_children]
+                return values[-1] if values else None
         return None
 
     def _variable(self, name: str, scope: Scope) -> Value:
         if name in scope:
             return scope[name]
         known = self._browser.get(scope.get("with"), name) or self._browser.get(Global.WINDOW, name)
-        return known or self._value(self._source.definition(name, False), {})
+        return known or self._value(self._source.definition(name, called=False), {})
 
     def _member(self, node: Node, scope: Scope) -> tuple[Value, str]:
         part = node.child_by_field_name
@@ -109,7 +110,7 @@ class Trace:
         owner, name = self._member(callee, scope)
         arguments = [self._value(each, scope) for each in given.named_children if each.type != "comment"]
         ours = name not in ("", "$") and (owner is Global.WINDOW or (owner is None and self._depth < 8))
-        function = self._source.definition(name, True) if ours or isinstance(owner, dict) else None
+        function = self._source.definition(name, called=True) if ours or isinstance(owner, dict) else None
         if function is None or function.type not in FUNCTIONS:
             return self._browser.call(owner, name, arguments)
         parameters = function.child_by_field_name("parameters")
@@ -130,11 +131,11 @@ class Trace:
 
     def _switch(self, node: Node, scope: Scope) -> None:
         chosen = self._value(node.child_by_field_name("value"), scope)
-        for case in node.named_children[-1].named_children if chosen is not None else []:
-            if (
-                case.type == "switch_default"
-                or self._value(case.child_by_field_name("value"), scope) == chosen
-            ):
+        if chosen is None:
+            return
+        for case in node.named_children[-1].named_children:
+            label = case.child_by_field_name("value")
+            if case.type == "switch_default" or self._value(label, scope) == chosen:
                 self._value(case, scope)
                 return
 

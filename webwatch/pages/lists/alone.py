@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from webwatch.pages.elements import HEADINGS, UNSEEN, ids, short_text
-from webwatch.pages.lists.empty import says_empty
+from webwatch.pages.empty import has_gap, says_empty
 from webwatch.pages.lists.proof import Candidate
 from webwatch.pages.markup import Markup
-from webwatch.pages.shell import has_gap
 from webwatch.pages.text import squeezed
 
 _FRAME_TAGS = UNSEEN | HEADINGS | {"button", "select", "label", "legend", "header", "address"}

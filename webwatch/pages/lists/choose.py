@@ -10,7 +10,7 @@ from webwatch.pages.lists.heads import NO_HEADS, heads_above
 from webwatch.pages.lists.paging import page_numbers
 from webwatch.pages.lists.proof import Candidate, Proof
 from webwatch.pages.lists.runs import is_promising, may_be_dated, read_run
-from webwatch.pages.lists.tree import MAX_CLICKS, Branch, Branches, grow, sibling_runs
+from webwatch.pages.lists.siblings import MAX_CLICKS, Branch, Branches, grow, sibling_runs
 from webwatch.pages.markup import Markup
 
 
@@ -23,7 +23,7 @@ def choose_lists(markup: Markup, clicks: list[Click]) -> list[Candidate]:
     found = _joined(found, branches)
     for each, following in zip_longest(found, found[1:]):
         numbers = page_numbers(clicks, each.entries).values()
-        each.paged = any(not following or click.order < following.order for click in numbers)
+        each.paged = any(following is None or click.order < following.order for click in numbers)
     proven = [each for each in found if each.proof > Proof.LINKS or each.paged]
     found = _in_content(markup, branches, proven) or _sole(markup, found)
     if (main := _main(found)) and main.proof != Proof.HEADLINES:
@@ -136,7 +136,7 @@ def _without_links(markup: Markup) -> list[Candidate]:
         heads = heads_above(rows[-1]) if rows else NO_HEADS
         if heads.plain_title is None or heads.posted is None or not (heads.numbered or len(rows) > 2):
             continue
-        entries = [read_entry(markup, row, None, heads, []) for row in rows if markup.regions.is_watched(row)]
+        entries = [read_entry(markup, row, None, heads) for row in rows if markup.regions.is_watched(row)]
         if entries := [entry for entry in entries if entry.title and entry.published]:
             return [Candidate(entries, Proof.HEADS, heads, markup.regions.of(table))]
     return []
@@ -158,10 +158,12 @@ def _continues(first: Candidate, second: Candidate, branches: Branches) -> bool:
     last, following = first.entries[-1], second.entries[0]
     if last.click is None or following.click is None or last.click.shape != following.click.shape:
         return False
+    if last.node.tag != following.node.tag or first.region != second.region:
+        return False
+    if len(second.entries) >= 7 or (len(second.entries) > 1 and first.proof != second.proof):
+        return False
     one, other = (list(branches[each.node.mem_id].ancestors(2)) for each in (last, following))
-    alike = last.node.tag == following.node.tag and first.region == second.region
-    alike = alike and (first.proof == second.proof or len(second.entries) == 1)
-    return alike and one[-1] is other[-1] and one[0].node.tag == other[0].node.tag and len(second.entries) < 7
+    return one[-1] is other[-1] and one[0].node.tag == other[0].node.tag
 
 
 def _belongs_beside(board: Candidate, other: Candidate, branches: Branches) -> bool:

@@ -2,15 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from webwatch import urls
 from webwatch.pages.elements import HEADINGS, lineage, text_of
+from webwatch.pages.filenames import OFFICE
+from webwatch.pages.handlers.links import handler_of, href_of, token_of
 from webwatch.pages.lazy import lazy
 from webwatch.pages.markup import Markup
-from webwatch.pages.scripts import handler_of, href_of, token_of
 from webwatch.pages.text import width
 
 HEADLINE = 26
@@ -20,9 +20,7 @@ _CLICKABLE = (
     ":is(tr, td, li, button):is([data-id], [data-idx], [data-seq], [data-no])"
 )
 TITLE_CLASS = re.compile(r"tit|subj|sbj|headline|heading", re.IGNORECASE)
-_FILE_NAME = re.compile(
-    r"\.(?:hwpx?|pdf|docx?|xlsx?|pptx?|zip|jpe?g|png|txt)\b(?! ?[가-힣 ]{7})", re.IGNORECASE
-)
+_FILE_NAME = re.compile(rf"\.(?:{OFFICE}|pptx?|zip|jpe?g|png|txt)\b(?! ?[가-힣 ]{{7}})", re.IGNORECASE)
 _SLUG = re.compile(r"[^/?]*[^\W\d][-_][^\W\d][^/?_-]*[-_][^/?_-]+[-_][^/?]|(?:%[0-9A-Fa-f]{2}){9}")
 _STORY = re.compile(r"(?<![%\d])\d{5}|/20\d\d/\d\d/|(?:[-_][^/_-]+){4}|(?:%[0-9A-Fa-f]{2}){18}")
 _POST_WORD = re.compile(
@@ -99,7 +97,7 @@ class Click:
     @property
     def is_titled(self) -> bool:
         """The markup around or inside it calls it a title."""
-        for node in islice(lineage(self.node), 3):
+        for node in lineage(self.node, 3):
             if node.tag in ("tr", "li"):
                 break
             if node.tag in HEADINGS or TITLE_CLASS.search(node.attributes.get("class") or ""):
@@ -119,6 +117,7 @@ class Click:
 
 
 def _domain(host: str) -> list[str]:
+    """A guess, which spares each reading of a list the load of the public suffix list."""
     labels = host.split(".")
     under_country = len(labels) > 2 and len(labels[-1]) == 2 and len(labels[-2]) <= 3
     return labels[-3 if under_country else -2 :]

@@ -1,6 +1,7 @@
 """Reading one row: its title, date, category, summary and marks."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -48,12 +49,13 @@ class Entry:
 
 
 def read_entry(
-    markup: Markup, node: LexborNode, click: Click | None, heads: Heads, rest: list[LexborNode]
+    markup: Markup, node: LexborNode, click: Click | None, heads: Heads, rest: Iterable[LexborNode] = ()
 ) -> Entry:
     """`rest` holds the elements that carry the row on, such as a second `tr` or a `dd`."""
     link = click.node if click else None
     lines = read_lines(node, link)
-    if node.tag != "tr" or any(line.cell > max(heads.names, default=0) for line in lines[-1:]):
+    has_more_cells = bool(lines) and lines[-1].cell > max(heads.names, default=0)
+    if node.tag != "tr" or has_more_cells:
         heads = NO_HEADS
     worded = click is not None and click.node.tag == "a" and click.weight > 9
     entry = Entry(node, click, lines)
@@ -62,15 +64,21 @@ def read_entry(
     elif line := title_line(lines, None if worded else heads.title):
         entry.line, entry.title = line, whole_title(line, lines, link)
     others = [line for line in lines if line is not entry.line]
-    others += [replace(line, cell=-1) for extra in rest for line in read_lines(extra, None)]
+    others += [replace(line, cell=-1) for extra in rest for line in read_lines(extra)]
     if entry.line and entry.line.text != entry.title and entry.line.text.startswith(entry.title):
         tail = entry.line.text[len(entry.title) :].lstrip()
         others.append(replace(entry.line, parts=[tail], text=tail))
     entry.dated, entry.published = posting_date(markup, node, entry.title, others, heads)
     for line in others:
-        bracketed = entry.line and line.cell == entry.line.cell and re.fullmatch(r"\[\D{1,15}\]", line.text)
-        if not entry.category and (line.role == "category" or line.cell == heads.category or bracketed):
+        if not entry.category and _is_category(line, entry.line, heads):
             entry.category = line.text.strip("[]|· ")
         elif len(line.text) > max(30, len(entry.text)) and width(line.text) > 60 and line.text != entry.title:
             entry.text = line.text
     return entry
+
+
+def _is_category(line: Line, title: Line | None, heads: Heads) -> bool:
+    """By its class or its column, or as a few words in brackets in the title's cell."""
+    if line.role == "category" or line.cell == heads.category:
+        return True
+    return title is not None and line.cell == title.cell and bool(re.fullmatch(r"\[\D{1,15}\]", line.text))

@@ -1,13 +1,13 @@
-"""A page's lists of posts."""
+"""The way in: from a page's clicks to its lists, their rows and the next page."""
 
 from webwatch.model.reading import Link, Row
-from webwatch.pages.listing import Listing, PostList
+from webwatch.pages.empty import says_empty
 from webwatch.pages.lists.choose import choose_lists
 from webwatch.pages.lists.clicks import find_clicks
-from webwatch.pages.lists.empty import says_empty
 from webwatch.pages.lists.paging import next_page
 from webwatch.pages.lists.rows import make_rows, selected_rows
 from webwatch.pages.markup import Markup
+from webwatch.pages.results import Listing, PostList
 
 
 def read_lists(markup: Markup) -> Listing:

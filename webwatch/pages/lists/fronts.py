@@ -6,7 +6,7 @@ from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import NO_HEADS
 from webwatch.pages.lists.proof import Candidate, Proof, is_in_article
-from webwatch.pages.lists.tree import Branch, Branches
+from webwatch.pages.lists.siblings import Branch, Branches
 from webwatch.pages.markup import Markup
 from webwatch.pages.regions import Region
 from webwatch.pages.text import width
@@ -74,13 +74,15 @@ def _teasers(
         row = _teaser(link, click, above, tag)
         if rows.isdisjoint([link, *link.ancestors()]) and markup.regions.is_watched(row.node):
             rows.add(row)
-            entries[click.order] = read_entry(markup, row.node, click, NO_HEADS, [])
+            entries[click.order] = read_entry(markup, row.node, click, NO_HEADS)
     return [entry for _, entry in sorted(entries.items()) if entry.title and not entry.is_neighbour]
 
 
 def holds_stories(row: Branch) -> bool:
     """Whether an element is a section with several stories, and so not one story's row."""
-    return row.size > 1 and len({c.target for c in row.clicks() if c.weight >= HEADLINE and c.is_story}) > 1
+    if row.size <= 1:
+        return False
+    return len({click.target for click in row.clicks() if click.weight >= HEADLINE and click.is_story}) > 1
 
 
 def _stands_alone(markup: Markup, click: Click) -> bool:

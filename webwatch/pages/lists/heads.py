@@ -9,13 +9,10 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.pages.elements import preceding, short_text
 from webwatch.pages.lists.lines import read_lines
-from webwatch.pages.words import ROW_NUMBER
+from webwatch.pages.words import POSTED_COLUMN, ROW_NUMBER
 
 _TITLE = re.compile(r"제목|공고명|^건명|^subject$|^title$", re.IGNORECASE)
 _NAME = re.compile(r"(?:사업|과제|입찰|공사|자료|보고서|행사|채용|모집|용역)명")
-POSTED = re.compile(
-    r"등록|작성(?!자)|게시일|공고일|공지일|배포일|발행|입력|날짜|^일자|^date|posted|publi", re.I
-)
 _CATEGORY = re.compile(r"분류|구분|분야|유형|카테고리|말머리|category", re.IGNORECASE)
 _NAMELIKE = re.compile(r"(?!.*\d\d).{0,24}")
 _SEARCH_BOX = "input[type=text], input[type=search], select"
@@ -30,8 +27,9 @@ class Heads:
 
     def __post_init__(self) -> None:
         self.plain_title = self._column(_TITLE)
+        """The column headed as the title. A column of names, such as 사업명, is the next best."""
         self.title = self._column(_NAME) if self.plain_title is None else self.plain_title
-        self.category, self.posted = self._column(_CATEGORY), self._column(POSTED)
+        self.category, self.posted = self._column(_CATEGORY), self._column(POSTED_COLUMN)
         self.numbered = any(ROW_NUMBER.fullmatch(name) for name in list(self.names.values())[:2])
 
     def _column(self, pattern: re.Pattern[str]) -> int | None:
@@ -45,7 +43,7 @@ def heads_above(row: LexborNode) -> Heads:
     """The heads over a list's first row: its table's first rows, or the element just before it."""
     for node in _above(row, row.parent or row):
         names: dict[int, str] = {}
-        for n, line in enumerate(read_lines(node, None)):
+        for n, line in enumerate(read_lines(node)):
             column = line.cell if row.tag == "tr" else -1 - n
             names[column] = names.get(column, "") + line.text.replace(" ", "")
         if 1 < len(names) < 14 and all(map(_NAMELIKE.fullmatch, names.values())):

@@ -16,6 +16,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from webwatch import urls
 from webwatch.model.reading import Row
 from webwatch.pages.lazy import regex
+from webwatch.pages.results import day_of
+from webwatch.pages.text import squeezed
 
 MAX_FIELDS = 40
 """Of one kind of address that are considered, the commonest first."""
@@ -68,8 +70,10 @@ def retitled(before: Mapping[str, Row], after: Mapping[str, Row]) -> dict[str, s
 
     It took the place of the one row that went from there, with the same date and nearly the same title.
     """
+    if before.keys().isdisjoint(after):
+        return {}
     gone, found = _gaps(before, after), {}
-    for place, names in _gaps(after, before).items() if before.keys() & after.keys() else ():
+    for place, names in _gaps(after, before).items():
         if len(gone.get(place, ())) == 1:
             old = gone[place][0]
             likeness, name = max((_likeness(before[old], after[name]), name) for name in names)
@@ -90,14 +94,14 @@ def _gaps(rows: Mapping[str, Row], others: Mapping[str, Row]) -> dict[str, list[
 
 
 def _likeness(old: Row, new: Row) -> float:
-    if (old.link, old.token, (old.published or "")[:10]) != (new.link, new.token, (new.published or "")[:10]):
+    if (old.link, old.token, day_of(old)) != (new.link, new.token, day_of(new)):
         return 0
     return SequenceMatcher(None, old.title[:200], new.title[:200]).ratio()
 
 
 def _post(row: Row) -> _Post:
     fields = {f"#{n}": value for n, value in enumerate(row.token.split(",")) if value}
-    fields[_TITLE] = f"{''.join(row.title.split())} {(row.published or '')[:10]}"
+    fields[_TITLE] = f"{squeezed(row.title)} {day_of(row)}"
     if row.link is None:
         return _Post(row, "", fields)
     parts = urlsplit(urls.key(row.link.url))
@@ -157,17 +161,16 @@ def _first_choice(posts: list[_Post], present: list[str]) -> list[str]:
         fields = [name for name in fields if _is_id(posts, name) and _varies_like_an_id(posts, name)]
     if differing := [name for name in fields if len(set(_values(posts, name))) > 1]:
         return [max(differing, key=lambda name: _rank(posts, name))]
-    return _guess(posts[:1], fields) if len({post.fields[_TITLE] for post in posts}) == 1 else []
+    return _guess(posts[0], fields) if len({post.fields[_TITLE] for post in posts}) == 1 else []
 
 
-def _guess(only: list[_Post], fields: list[str]) -> list[str]:
+def _guess(post: _Post, fields: list[str]) -> list[str]:
     """With one post there is nothing to compare: keep all that could be its id."""
-    post = only[0]
     fields = [name for name in fields if name in post.fields]
     if not post.place:
         numbers = [name for name in fields if post.fields[name].isdigit()]
         return sorted(numbers or fields, key=lambda name: len(post.fields[name]))[-1:]
-    chosen = [name for name in fields if _is_id(only, name) and not _BOARD.fullmatch(name)]
+    chosen = [name for name in fields if _is_id([post], name) and not _BOARD.fullmatch(name)]
     chosen = chosen or [name for name in fields if not _STATE.search(name)]
     return chosen or ([_TITLE] if _FRONT_DOOR.fullmatch(post.place) else [])
 
@@ -179,9 +182,10 @@ def _is_id(posts: list[_Post], name: str) -> bool:
 def _varies_like_an_id(posts: list[_Post], name: str) -> bool:
     """A section's number repeats, and is short."""
     values = _values(posts, name)
+    numbered = re.search(r"\d{5}$", posts[0].place)
     if len({post.place for post in posts}) == 1:
-        return len(set(values)) > 1 or len(values[0]) > 3 or not re.search(r"\d{5}$", posts[0].place)
-    return len(set(values)) * 4 > len(posts) * 3 and not re.search(r"\d{5}$", posts[0].place)
+        return len(set(values)) > 1 or len(values[0]) > 3 or not numbered
+    return len(set(values)) * 4 > len(posts) * 3 and not numbered
 
 
 def _values(posts: list[_Post], name: str) -> list[str]:

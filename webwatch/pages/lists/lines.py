@@ -7,9 +7,9 @@ from typing import Literal
 from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.elements import HEADINGS, UNSEEN
+from webwatch.pages.elements import HEADINGS, UNSEEN, span_of
 from webwatch.pages.lists.clicks import TITLE_CLASS
-from webwatch.pages.text import squeezed
+from webwatch.pages.text import collapsed, squeezed
 
 MAX_NODES = 600
 """Of one row that are read."""
@@ -34,8 +34,8 @@ _HIGHLIGHT = re.compile(r"high|hl|key|word|search|sch|mark|point|red|bold", re.I
 _SHORT = 16
 _LONGEST = {"badge": _SHORT, "category": 2 * _SHORT, "date": 4 * _SHORT}
 """An element with more characters holds more than its name says."""
-_RANKS = {f"h{n}": n for n in range(1, 7)} | {"strong": 7, "dt": 7}
-_PLAIN = 8
+_BOLD, _PLAIN = 7, 8
+_RANKS = {f"h{n}": n for n in range(1, 7)} | {"strong": _BOLD, "dt": _BOLD}
 
 
 class Line(Struct, eq=False):
@@ -51,7 +51,7 @@ class Line(Struct, eq=False):
     """1 to 6 in a heading, and 7 when it is set in bold or is a title within a title."""
 
 
-def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
+def read_lines(row: LexborNode, link: LexborNode | None = None) -> list[Line]:
     lines: list[Line] = []
     link_id = link.mem_id if link else 0
     stack: list[tuple[LexborNode, Line, bool]] = [(row, Line([], "", False, 0), False)]
@@ -73,12 +73,12 @@ def read_lines(row: LexborNode, link: LexborNode | None) -> list[Line]:
             joins = tag in _INLINE or (in_text and tag in _PHRASES and not _is_set_apart(node))
             if is_link or role not in ("", line.role) or not joins or node.mem_id in columns:
                 cell = columns.get(node.mem_id, line.cell)
-                rank = min(line.rank, _RANKS.get(tag, _PLAIN - (role == line.role == "title")))
+                rank = min(line.rank, _RANKS.get(tag, _BOLD if role == line.role == "title" else _PLAIN))
                 line, in_text = Line([], role or line.role, line.linked or is_link, cell, "", rank), False
             in_text = in_text or bool(node.text(deep=False, skip_empty=True).strip())
             stack += [(child, line, in_text) for child in node.iter(include_text=in_text)][::-1]
     for line in lines:
-        line.text = " ".join("".join(line.parts).split())
+        line.text = collapsed("".join(line.parts))
     return [line for line in lines if line.text]
 
 
@@ -87,21 +87,21 @@ def _columns(row: LexborNode) -> dict[int, int]:
     for cell in row.iter():
         if cell.tag != "-comment" and (row.tag == "tr" or cell.tag not in _RUNNING):
             columns[cell.mem_id] = column
-            span = cell.attributes.get("colspan") or ""
-            column += int(span) if span.isdecimal() and len(span) < 4 else 1
+            column += span_of(cell)
     return columns
 
 
 def _is_set_apart(node: LexborNode) -> bool:
     """A styled word or a bracket at either end of some text is a badge. A word marked by a search is not."""
-    if all(
-        each and (each.is_element_node or (each.text_content or "").strip())
-        for each in (node.prev, node.next)
-    ):
+    if _is_something(node.prev) and _is_something(node.next):
         return False
     text, style = node.text().strip(), node.attributes.get("class") or ""
     styled = style and len(text) < 6 and not any(map(str.isdigit, text)) and not _HIGHLIGHT.search(style)
     return bool(styled) or (len(text) < _SHORT and text[:1] + text[-1:] == "[]")
+
+
+def _is_something(node: LexborNode | None) -> bool:
+    return node is not None and (node.is_element_node or bool((node.text_content or "").strip()))
 
 
 def _role(node: LexborNode, tag: str) -> Role:

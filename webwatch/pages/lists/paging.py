@@ -7,10 +7,10 @@ from selectolax.lexbor import LexborNode
 
 from webwatch import urls
 from webwatch.model.reading import Link
+from webwatch.pages.handlers.links import handler_of, href_of, link_of, script_link
 from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.entries import Entry
 from webwatch.pages.markup import Markup
-from webwatch.pages.scripts import handler_of, href_of, link_of, script_link
 
 _REACH = 30
 """Clicks between a list and its page numbers."""
@@ -67,7 +67,11 @@ def _look_like_pages(numbers: list[int]) -> bool:
     """Not years, and not the choices of how many rows a page shows."""
     if not numbers or 1990 < numbers[0] < 2100:
         return False
-    return numbers[0] <= 2 or (numbers[0] % 5 == 1 if len(numbers) == 1 else numbers[1] - numbers[0] <= 2)
+    if numbers[0] <= 2:
+        return True
+    if len(numbers) == 1:
+        return numbers[0] % 5 == 1  # alone in the last block of five or ten
+    return numbers[1] - numbers[0] <= 2
 
 
 def _span(entries: list[Entry]) -> tuple[int, int]:

@@ -9,22 +9,22 @@ from webwatch.pages.words import PIN
 _CLASS = re.compile(r"noti|(?<![a-z])(?:pin(?:ned)?|sticky|fix(?:ed)?|top|headline)(?![a-z])", re.IGNORECASE)
 
 
-def pinned(entries: list[Entry], heads: Heads, apart: bool) -> list[bool]:
-    """A row with a number of its own is in the ordinary run. A mark that every row has says nothing,
-    unless they stand `apart` from the main list."""
-    numbers = [entry.number for entry in entries]
+def pinned(entries: list[Entry], heads: Heads, *, apart: bool) -> list[bool]:
+    """A mark that every row has says nothing, unless they stand `apart` from the main list."""
+    numbered = [entry.number is not None for entry in entries]
     classed = [bool(_CLASS.search(entry.node.attrs.get("class") or "")) for entry in entries]
-    if heads.numbered or sum(number is not None for number in numbers) > 1:
-        first = next((n for n, number in enumerate(numbers) if number is not None), len(entries))
+    if heads.numbered or sum(numbered) > 1:
+        first = numbered.index(True) if any(numbered) else 0
         pins = [
-            number is None and ((n < first < len(entries)) or classed[n] or _is_marked(entry))
-            for n, (entry, number) in enumerate(zip(entries, numbers, strict=True))
+            not numbered[n] and (n < first or classed[n] or _is_marked(entry))
+            for n, entry in enumerate(entries)
         ]
-        return [pin or lead for pin, lead in zip(pins, _leading(classed), strict=True)]
-    marked = [_is_marked(entry) for entry in entries]
-    if apart and (all(marked) or all(classed)):
-        return [True] * len(entries)
-    return [word or name for word, name in zip(_leading(marked), _leading(classed), strict=True)]
+    else:
+        marked = [_is_marked(entry) for entry in entries]
+        if apart and (all(marked) or all(classed)):
+            return [True] * len(entries)
+        pins = _leading(marked)
+    return [pin or lead for pin, lead in zip(pins, _leading(classed), strict=True)]
 
 
 def _leading(marks: list[bool]) -> list[bool]:

@@ -7,13 +7,12 @@ from itertools import groupby
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.dates import MAY_BE_DATED, find_dates
-from webwatch.pages.lists.heads import POSTED, Heads
+from webwatch.pages.lists.heads import Heads
 from webwatch.pages.lists.lines import Line
 from webwatch.pages.markup import Markup
+from webwatch.pages.text import collapsed
+from webwatch.pages.words import NOT_POSTED, POSTED_COLUMN
 
-_NOT_POSTED = re.compile(
-    r"기간|마감|종료|기한|접수|신청|모집|개찰|행사|deadline|due\b|clos|until|period", re.I
-)
 _ON_SHOW = re.compile(r"게[시재] ?기간")
 """The one period that starts on the day of posting."""
 _STATUS = re.compile(r"(?:접수|모집|신청|행사)? ?(?:중|예정|마감|종료|완료)|closed", re.IGNORECASE)
@@ -51,7 +50,7 @@ def _fields(lines: list[Line], heads: Heads) -> list[tuple[Line, str]]:
             fields.append((first, whole))
             continue
         for line in (first, *others):
-            text = line.text if len(line.parts) == 1 else " ".join(" ".join(line.parts).split())
+            text = line.text if len(line.parts) == 1 else collapsed(" ".join(line.parts))
             fields += [(line, part.strip()) for part in text.split("|")]
     return fields
 
@@ -80,6 +79,11 @@ def _ranked(markup: Markup, fields: list[tuple[Line, str]], heads: Heads) -> Ite
         for start, each in zip([0, *(each.end for each in found)], found, strict=False):
             label = head or text[start : each.start].strip()[-12:] or beside
             spans = each.period or before.endswith("~") or after.startswith("~")
-            refused = (spans or _NOT_POSTED.search(label)) and not _ON_SHOW.search(label)
-            rank = 4 * bool(POSTED.search(label)) + 2 * (each.end - each.start > 7) + (line.role == "date")
+            refused = (spans or NOT_POSTED.search(label)) and not _ON_SHOW.search(label)
+            claims = (
+                (4, POSTED_COLUMN.search(label)),
+                (2, each.end - each.start > 7),
+                (1, line.role == "date"),
+            )
+            rank = sum(claim for claim, holds in claims if holds)
             yield rank, None if refused else each.value

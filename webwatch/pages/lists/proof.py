@@ -59,8 +59,10 @@ class Candidate:
     def score(self) -> float:
         words = sum(min(width(entry.title), 50) for entry in self.entries[:15])
         weight = {Proof.DATES: 3, Proof.HEADS: 12}.get(self.proof, 1)
-        doubt = 0.01 if self.region.certain else 0.1 if self.region.aside else 1
-        return words * weight * doubt * (3 if self.paged else 1)
+        score: float = words * weight
+        if self.region.aside:
+            score *= 0.01 if self.region.certain else 0.1
+        return 3 * score if self.paged else score
 
 
 def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proof | None:
@@ -99,6 +101,7 @@ def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proo
 
 
 def most(facts: Iterable[bool]) -> bool:
+    """Whether more than half are true."""
     return sum(1 if fact else -1 for fact in facts) > 0
 
 
@@ -129,15 +132,13 @@ def _are_comments(entries: list[Entry]) -> bool:
 
 def _is_a_list_of_one(entry: Entry) -> bool:
     click = entry.click
-    if (
-        not (click and entry.dated and click.names_a_post)
-        or click.names_a_file
-        or len(entry.node.css("th")) > 1
-    ):
+    if not (click and entry.dated and click.names_a_post):
         return False
-    called = " ".join(map(names, islice(lineage(entry.node), 3)))
-    listed = entry.node.tag in ("tr", "li", "a", "article") or bool(_LISTED.search(called))
-    return listed and not _NOT_LISTED.search(called) and len(entry.lines) < 16 and width(entry.title) > 3
+    if click.names_a_file or len(entry.node.css("th")) > 1:
+        return False
+    name = " ".join(map(names, lineage(entry.node, 3)))
+    listed = entry.node.tag in ("tr", "li", "a", "article") or bool(_LISTED.search(name))
+    return listed and not _NOT_LISTED.search(name) and len(entry.lines) < 16 and width(entry.title) > 3
 
 
 def is_in_article(row: LexborNode) -> bool:

@@ -4,17 +4,17 @@ from webwatch import urls
 from webwatch.model.reading import Row
 from webwatch.pages import scope
 from webwatch.pages.elements import text_of
-from webwatch.pages.listing import PostList
+from webwatch.pages.handlers.links import link_of, post_link, token_of
 from webwatch.pages.lists.clicks import Click
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import heads_above
 from webwatch.pages.lists.pins import pinned
 from webwatch.pages.lists.proof import Candidate, Proof
 from webwatch.pages.lists.runs import is_head, title_clicks
-from webwatch.pages.lists.tree import grow
+from webwatch.pages.lists.siblings import grow
 from webwatch.pages.markup import Markup
 from webwatch.pages.regions import Region
-from webwatch.pages.scripts import link_of, post_link, token_of
+from webwatch.pages.results import PostList
 from webwatch.pages.words import NOTHING
 
 
@@ -27,7 +27,7 @@ def selected_rows(markup: Markup, clicks: list[Click]) -> list[Candidate]:
     branches, heads = grow(clicks), heads_above(nodes[-1])
     linked = [branches[node.mem_id] for node in nodes if node.mem_id in branches]
     links = {row.node.mem_id: click for row, click in zip(linked, title_clicks(linked, heads), strict=True)}
-    entries = [read_entry(markup, node, links.get(node.mem_id), heads, []) for node in nodes]
+    entries = [read_entry(markup, node, links.get(node.mem_id), heads) for node in nodes]
     entries = [each for each in entries if each.click or each.dated] or [
         each for each in entries if each.node.mem_id != heads.id and not NOTHING.search(each.title)
     ]
@@ -36,7 +36,7 @@ def selected_rows(markup: Markup, clicks: list[Click]) -> list[Candidate]:
 
 def make_rows(markup: Markup, candidate: Candidate, main: Candidate) -> PostList:
     posts = PostList([], [])
-    pins = pinned(candidate.entries, candidate.heads, main.is_board and candidate.order < main.order)
+    pins = pinned(candidate.entries, candidate.heads, apart=main.is_board and candidate.order < main.order)
     for entry, pin in zip(candidate.entries, pins, strict=True):
         row = _row(markup, entry, pin)
         if row.title:

@@ -7,12 +7,12 @@ from itertools import takewhile
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.dates import MAY_BE_DATED
-from webwatch.pages.elements import lineage
+from webwatch.pages.elements import cells_of, lineage
 from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry, read_entry
 from webwatch.pages.lists.heads import Heads, heads_above
 from webwatch.pages.lists.proof import Candidate, most, prove
-from webwatch.pages.lists.tree import Branch
+from webwatch.pages.lists.siblings import Branch
 from webwatch.pages.markup import Markup
 from webwatch.pages.regions import Region
 
@@ -118,21 +118,17 @@ def _first_halves(linked: Linked) -> Linked:
     if len(firsts) != len(seconds) or linked[0][0].tag != "tr":
         return linked
     paired = all(
-        (first.css_first("[rowspan]") or (len(firsts) > 1 and len(_cells(first)) != len(_cells(second))))
+        (first.css_first("[rowspan]") or (len(firsts) > 1 and len(cells_of(first)) != len(cells_of(second))))
         and (one.shape != other.shape or one.target == other.target)
         for (first, one), (second, other) in zip(firsts, seconds, strict=True)
     )
     return firsts if paired else linked
 
 
-def _cells(row: LexborNode) -> list[LexborNode]:
-    return [cell for cell in row.iter() if cell.tag in ("td", "th")]
-
-
 def _in_column(row: Branch, column: int | None) -> list[Click]:
     if column is None or row.node.tag != "tr" or row.size == 1:
         return []
-    names = [cell.mem_id for cell in _cells(row.node)[column : column + 1]]
+    names = [cell.mem_id for cell in cells_of(row.node)[column : column + 1]]
     cells = [cell for cell in row.children if cell.node.mem_id in names]
     return [click for cell in cells for click in cell.clicks() if click.weight]
 

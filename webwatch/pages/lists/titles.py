@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages.lists.lines import Line
-from webwatch.pages.text import width
+from webwatch.pages.text import collapsed, width
 
 _MARK = re.compile(
     r"\W*(?:new|n|hot|h|새 ?글|신규|새로운 ?글|비밀글|첨부 ?파일(?: ?있음)?|파일 ?첨부|인기글?"
@@ -40,8 +40,7 @@ def title_line(lines: list[Line], column: int | None) -> Line | None:
     choices = choices or [line for line in worded if line.linked] or plain or worded
     if not choices:
         return own[0] if own else None
-    if titled := [line for line in choices if line.role == "title"]:
-        choices = titled
+    choices = [line for line in choices if line.role == "title"] or choices
     choices = [line for line in choices if line.role != "summary"] or choices
     if prominent := [line for line in choices if width(line.text) >= 10]:
         rank = min(line.rank for line in prominent)
@@ -61,7 +60,7 @@ def whole_title(line: Line, lines: list[Line], link: LexborNode | None) -> str:
     if len(kept) < len(parts):
         start = line.parts.index(kept[0])
         end = len(line.parts) - line.parts[::-1].index(kept[-1])
-        title = " ".join("".join(line.parts[start:end]).split())
+        title = collapsed("".join(line.parts[start:end]))
     title = re.sub(r" \[\d{1,3}\]$", "", title)
     stem = _CUT.sub("", title)
     if stem == title or link is None:
@@ -70,7 +69,7 @@ def whole_title(line: Line, lines: list[Line], link: LexborNode | None) -> str:
     longer = [node.attrs.get("title") or node.attrs.get("alt") or "" for node in holders]
     longer += [other.text for other in lines if other.linked and other.role == line.role == "title"]
     for text in longer:
-        text = _HINT.sub("", " ".join(text.split())[:500])
+        text = _HINT.sub("", collapsed(text)[:500])
         if stem in text and not _CUT.search(text) and len(text) > len(stem):
             return text[text.index(stem) :]
     return title

@@ -21,7 +21,8 @@ def read_feed(root: Element, markup: Markup) -> Rewritten:
     rows = [row for item in items if (row := _row(item, markup, item.get(_BASE) or root.get(_BASE) or ""))]
     uses = Counter(row.token for row in rows)
     for row in rows:
-        row.token = row.token if uses[row.token] == 1 else ""
+        if uses[row.token] > 1:
+            row.token = ""
     title = next((title_text(text_of(child)) for child in channel if name_of(child) == "title"), "")
     return Rewritten(title, rows=rows, next=markup.link(_link(channel, "next")))
 
@@ -36,10 +37,8 @@ def _row(item: Element, markup: Markup, base: str) -> Row | None:
         return next(filter(None, (text_of(fields.get(name)) for name in names)), "")
 
     token = first("guid", "id")
-    permalink = (
-        token if token.startswith("http") and fields.get("guid", item).get("isPermaLink") != "false" else ""
-    )
-    href = _link(item, "alternate") or first("link") or permalink
+    is_address = token.startswith("http") and fields.get("guid", item).get("isPermaLink") != "false"
+    href = _link(item, "alternate") or first("link") or (token if is_address else "")
     url = urls.resolve(markup.resolve(base) or "", href, markup.source.encoding) if href else None
     text = body_text(first("encoded", "content", "description", "summary"))
     title = title_text(first("title")) or text.partition("\n")[0][:_UNTITLED] or url

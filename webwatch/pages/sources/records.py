@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from webwatch import urls
 from webwatch.model.reading import Row
+from webwatch.pages.handlers.links import as_token, post_link
 from webwatch.pages.markup import Markup, Unreadable
-from webwatch.pages.scripts import as_token, post_link
 from webwatch.pages.sources.columns import Record, find_columns
 from webwatch.pages.sources.rewritten import Rewritten
 from webwatch.pages.sources.text import body_text, title_text
@@ -104,9 +104,9 @@ def _walk(data: object, into_lists: bool) -> Iterator[tuple[str, object]]:
     stack = [("", data)]
     while stack:
         path, value = stack.pop()
-        if not isinstance(value, dict):
-            yield path[1:], value
         if isinstance(value, dict):
             stack += reversed([(f"{path}.{key}", item) for key, item in value.items()])
-        elif isinstance(value, list) and (into_lists or len(value) == 1):
+            continue
+        yield path[1:], value
+        if isinstance(value, list) and (into_lists or len(value) == 1):
             stack += reversed([(f"{path}.{n}", item) for n, item in enumerate(value)])

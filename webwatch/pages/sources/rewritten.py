@@ -6,8 +6,7 @@ from html import escape
 from selectolax.lexbor import LexborHTMLParser
 
 from webwatch.model.reading import Link, Row
-from webwatch.pages.articles.article import Article
-from webwatch.pages.listing import Listing, PostList
+from webwatch.pages.results import Article, Listing, PostList
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-from webwatch.pages.text import lines_of
+from webwatch.pages.text import collapsed, lines_of
 
 _SILENT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.IGNORECASE | re.DOTALL)
 _BREAK = re.compile(r"</?(?:p|div|br|li|tr|td|th|h\d|blockquote|pre)\b[^<>]*>", re.IGNORECASE)
@@ -21,4 +21,4 @@ def body_text(value: str) -> str:
 def title_text(value: str) -> str:
     """Only formatting is dropped: `<AI>` in a title is part of it."""
     text = re.sub(r"&#?\w+;", lambda found: unescape(found[0]), _FORMATTING.sub("", value))
-    return " ".join(_CONTROL.sub("", text).split())
+    return collapsed(_CONTROL.sub("", text))

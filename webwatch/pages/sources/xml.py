@@ -30,9 +30,9 @@ def parse(text: str) -> Element:
 
 def _mend(found: re.Match[str]) -> str:
     text = found[0]
-    if text.startswith("<!") or not text.isascii():
-        return text if text[0] == "<" else escape(text)
-    return escape(unescape(text), quote=True)
+    if text.startswith("<!"):
+        return text
+    return escape(unescape(text) if text.isascii() else text)
 
 
 def name_of(element: Element) -> str:

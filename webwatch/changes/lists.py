@@ -14,8 +14,7 @@ from webwatch.changes.rows import Rounds
 from webwatch.changes.story import Story
 from webwatch.model.changes import Edit
 from webwatch.model.reading import Row
-from webwatch.pages import scope
-from webwatch.pages.elements import around, ids, within
+from webwatch.pages.elements import around, cells_of, ids, within
 from webwatch.pages.lists.identity import keys, retitled
 from webwatch.pages.page import Page
 from webwatch.pages.text import squeezed
@@ -32,16 +31,14 @@ class Sorted:
 
 def sort_out(old: Page, new: Page, judge: Judge, same: set[int], found: Difference) -> Sorted:
     """`found` is the difference of the whole pages, whose shared subtrees are `same`."""
-    before, after = _nodes(old), _nodes(new)
+    before, after = old.listing.nodes, new.listing.nodes
     story = Story.of(judge)
     result, turned = Sorted(found), set[int]()
     if before or after:
-        result.muted_rows = _muted(new, after, judge.new)
+        result.muted_rows = _muted(judge.new)
         if story:
             result.muted_rows |= {n for n, node in enumerate(after) if story.is_beside(node)}
-        pairs = _matched(
-            old.listing.rows, new.listing.rows, _muted(old, before, judge.old), result.muted_rows
-        )
+        pairs = _matched(old.listing.rows, new.listing.rows, _muted(judge.old), result.muted_rows)
         result.row_edits = _edited_rows(judge, pairs, found)
         kept = ids(before[was] for was, _ in pairs) | ids(after[now] for _, now in pairs)
         turned = ids(before + after) - kept
@@ -53,9 +50,9 @@ def sort_out(old: Page, new: Page, judge: Judge, same: set[int], found: Differen
 
 def _edited_rows(judge: Judge, pairs: list[tuple[int, int]], found: Difference) -> dict[int, list[Edit]]:
     old, new = judge.old.page, judge.new.page
-    before, after = _nodes(old), _nodes(new)
-    ignored = scope.ignored(old) | scope.ignored(new)
-    touched = around(node for delta in found.real for side in delta.sides for node in side.source.nodes)
+    before, after = old.listing.nodes, new.listing.nodes
+    ignored = old.regions.ignored | new.regions.ignored
+    touched = around(node for delta in found.real for node in delta.nodes)
     rounds = Rounds(old.listing.rows, new.listing.rows)
     edited = {}
     for was, now in pairs:
@@ -69,7 +66,7 @@ def _edited_rows(judge: Judge, pairs: list[tuple[int, int]], found: Difference) 
         edits = []
         if rounds.is_next(*rows):
             edits = [delta.edit for delta in deltas]
-        elif _build(a) == _build(b) and rows[0].pinned == rows[1].pinned:
+        elif _layout(a) == _layout(b) and rows[0].pinned == rows[1].pinned:
             edits = _row_edits(deltas, *rows, moved=was != now)
         if not edits and squeezed(rows[0].title) != squeezed(rows[1].title):
             edits = [Edit(rows[0].title, rows[1].title)]  # all that a row tells when it is laid out anew
@@ -82,7 +79,9 @@ def _beside_rows(judge: Judge, skip: set[int], turned: set[int]) -> Difference:
     """The difference without the rows that stayed, the rows that `turned`, and what follows from those."""
     old, new = judge.old.page, judge.new.page
     rest = judge.difference(objects_in(old, judge.old.tops, skip), objects_in(new, judge.new.tops, skip))
-    rest.real = _outside(rest.real, turned | furniture.continuations(_nodes(old) + _nodes(new), turned))
+    rest.real = _outside(
+        rest.real, turned | furniture.continuations(old.listing.nodes + new.listing.nodes, turned)
+    )
 
     def reason(delta: Delta) -> str:
         follows = furniture.is_furniture(delta, old.listing, new.listing, turned=bool(turned))
@@ -92,21 +91,14 @@ def _beside_rows(judge: Judge, skip: set[int], turned: set[int]) -> Difference:
     return rest
 
 
-def _nodes(page: Page) -> list[LexborNode]:
-    return [node for posts in page.listing.lists for node in posts.nodes]
-
-
-def _muted(page: Page, nodes: list[LexborNode], places: Places) -> set[int]:
+def _muted(places: Places) -> set[int]:
     """The rows that are not watched, or stand where only noise does."""
-    tops, ignored = ids(places.tops), scope.ignored(page)
-    around_tops = around(places.tops)
-    muted = set()
-    for n, node in enumerate(nodes):
-        watched = within(node, tops) or node.mem_id in around_tops
-        if not watched or (ignored and within(node, ignored)):
+    page, muted = places.page, set()
+    for n, node in enumerate(page.listing.nodes):
+        if not page.regions.is_watched(node):
             muted.add(n)
         elif places.is_nominated(node) or node.tag != "tr":
-            leaves = objects_in(page, [node], ignored)
+            leaves = objects_in(page, [node], page.regions.ignored)
             titles = [leaf for leaf in leaves if any(piece.linked for piece in leaf.pieces)] or leaves
             if titles and all(map(places.reason, titles)):
                 muted.add(n)
@@ -137,8 +129,8 @@ def _matched(
     return pairs
 
 
-def _build(node: LexborNode) -> tuple[str | None, int]:
-    return node.tag, sum(child.tag in ("td", "th") for child in node.iter())
+def _layout(node: LexborNode) -> tuple[str | None, int]:
+    return node.tag, len(cells_of(node))
 
 
 def _row_edits(deltas: list[Delta], old: Row, new: Row, *, moved: bool) -> list[Edit]:
@@ -149,18 +141,23 @@ def _row_edits(deltas: list[Delta], old: Row, new: Row, *, moved: bool) -> list[
     edits = []
     for delta in deltas:
         if delta.before and delta.after and delta.references:
-            was, now = (
-                [r for r in references if not (moved if r.kind == "image" else _opens(row, r, side))]
-                for row, side, references in zip((old, new), delta.sides, delta.references, strict=True)
-            )
+            was = _telling(delta.references[0], old, delta.before, moved=moved)
+            now = _telling(delta.references[1], new, delta.after, moved=moved)
             if not (was or now) and delta.before.content == delta.after.content:
                 continue  # the same post under another address
             edits.append(delta._replace(references=(was, now)).edit)
-        elif not moved or all(
-            0 < len(side.content) <= labels.MAX_VALUE and not side.references for side in delta.sides
-        ):
+        elif not moved or all(map(_is_value, delta.sides)):
             edits.append(delta.edit)
     return edits
+
+
+def _telling(references: list[Reference], row: Row, holder: Steady, *, moved: bool) -> list[Reference]:
+    """Without the row's link to its post and, if it moved, without its pictures."""
+    return [each for each in references if not (moved if each.kind == "image" else _opens(row, each, holder))]
+
+
+def _is_value(steady: Steady) -> bool:
+    return 0 < len(steady.content) <= labels.MAX_VALUE and not steady.references
 
 
 def _opens(row: Row, link: Reference, holder: Steady) -> bool:

@@ -27,13 +27,13 @@ _TURN = regex(r"(?:(?:[▲▼△▽◀▶←→«»]|prev(?:ious)?|next)(?: post
 
 def within_body(old: Page, new: Page, gone: list[Object], came: list[Object], log: Log) -> Difference:
     """An object that only crossed the edge of the body, as each version is read, has not changed."""
-    bodies = [_body(old), _body(new)]
-    judge = Judge(Places(old, bodies[0], around=False), Places(new, bodies[1], around=False), log)
+    was, now = _body(old), _body(new)
+    judge = Judge(Places(old, was, as_post=True), Places(new, now, as_post=True), log)
     found = judge.difference(gone, came)
-    inside = ids(bodies[0] + bodies[1] if new.site.select else running_text(old) + running_text(new))
+    inside = ids(was + now if new.site.select else running_text(old) + running_text(new))
 
     def in_body(delta: Delta) -> bool:
-        return any(within(node, inside) for side in delta.sides for node in side.source.nodes)
+        return any(within(node, inside) for node in delta.nodes)
 
     scripted = [file.name for file in new.article.attachments if file.link is None]
     real = [

@@ -1,19 +1,38 @@
-"""Tells a page that scripts would fill from one that simply says little."""
+"""Why a page shows no posts: its board says that there are none, or scripts would fill it."""
 
 import re
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.pages import words
-from webwatch.pages.articles.article import Article
+from webwatch.pages.elements import is_hidden, lineage
+from webwatch.pages.lazy import regex
 from webwatch.pages.markup import Markup
+from webwatch.pages.results import Article
 
-_WAITING = re.compile(r"loading|please wait|javascript|로딩|불러오|잠시만|자바스크립트|\{\{", re.IGNORECASE)
-_LOADS = re.compile(r"ajax|\bfetch\s*\(|\.(?:load|getJSON|post|get)\s*\(|XMLHttpRequest|axios", re.IGNORECASE)
+_NOTICES = "td, li, [class*=empty], [class*=no], [class*=list], [class*=board], [class*=bbs]"
+_WAITING = regex(r"loading|please wait|javascript|로딩|불러오|잠시만|자바스크립트|\{\{", re.IGNORECASE)
+_LOADS = regex(r"ajax|\bfetch\s*\(|\.(?:load|getJSON|post|get)\s*\(|XMLHttpRequest|axios", re.IGNORECASE)
 _MOUNTS = "#app, #root, #__next, #__nuxt, app-root"
 _BOARDS = '[id*="board" i], [id*="bbs" i], [id*="notice" i], [id*="list" i], tbody[id]'
 _ASIDE = ":not(header *, nav *, footer *, aside *, select, input, form, button, a)"
 _SENTENCE, _PROSE = 50, 150
+
+
+def says_empty(markup: Markup) -> bool:
+    for node in markup.dom.css(_NOTICES):
+        for each in (node, *(child for child in node.iter() if child.tag in ("p", "div", "span", "strong"))):
+            text = each.text(deep=False).strip()
+            if 5 < len(text) < 60 and words.NOTHING.search(text) and _is_in_sight(markup, each):
+                return True
+    return False
+
+
+def _is_in_sight(markup: Markup, node: LexborNode) -> bool:
+    """A search box in the page's frame often holds the same words, ready for use."""
+    if any(above.tag == "header" or is_hidden(above) for above in lineage(node)):
+        return False
+    return not markup.regions.of(node).aside
 
 
 def is_shell(markup: Markup, article: Article) -> bool:

@@ -70,7 +70,8 @@ def grow(clicks: list[Click]) -> Branches:
     for branch in downward:
         downward += branch.children
     for branch in reversed(downward):
-        branch.size += branch.own is not None
+        if branch.own:
+            branch.size += 1
         if branch.parent:
             branch.parent.size += branch.size
     return branches
