@@ -43,7 +43,10 @@ def lineage(node: LexborNode | None, limit: int = sys.maxsize) -> Iterator[Lexbo
 
 def closest(node: LexborNode, tags: Container[str], limit: int = sys.maxsize) -> LexborNode | None:
     """The first of its lineage that has one of the tags."""
-    return next((above for above in lineage(node, limit) if above.tag in tags), None)
+    for above in lineage(node, limit):
+        if above.tag in tags:
+            return above
+    return None
 
 
 def inherited(node: LexborNode, known: dict[int, T], top: T, step: Callable[[T, LexborNode], T]) -> T:
@@ -80,7 +83,9 @@ def ids(nodes: Iterable[LexborNode]) -> set[int]:
 
 
 def within(node: LexborNode | None, outer: Container[int]) -> bool:
-    return any(above.mem_id in outer for above in lineage(node))
+    while node is not None and node.mem_id not in outer:
+        node = node.parent
+    return node is not None
 
 
 def around(nodes: Iterable[LexborNode]) -> set[int]:

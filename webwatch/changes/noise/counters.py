@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import compress, count
+from operator import ne
 
 from selectolax.lexbor import LexborNode
 
@@ -122,7 +124,8 @@ def _only_labelled(old: LexborNode, new: LexborNode) -> bool:
     before, after = _runs(old), _runs(new)
     if len(before) != len(after) or before == after or (new.tag == "tr" and not new.css_first("a")):
         return False
-    for n in [n for n, text in enumerate(after) if text != before[n]]:
+    differing = compress(count(), map(ne, before, after))
+    for n in differing:
         left, right = after[max(n - 1, 0) : n], after[n + 1 : n + 2]
         was, now = (EDGE.join([*left, text, *right]).lower() for text in (before[n], after[n]))
         if len(after[n]) > MAX_PHRASE or _AMBIGUOUS.search(now):

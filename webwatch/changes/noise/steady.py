@@ -1,6 +1,7 @@
 """An object as it is compared: without the noise that was found in it."""
 
 from dataclasses import dataclass
+from operator import add
 
 from webwatch.changes.noise import labels
 from webwatch.pages.tree.leaves import Object, Piece, Reference
@@ -28,7 +29,7 @@ class Steady:
     @property
     def content(self) -> str:
         """Its text without white space, the cells of a row kept apart."""
-        runs = [piece.gap + text for piece, text in zip(self.source.pieces, self.texts, strict=True)]
+        runs = map(add, [piece.gap for piece in self.source.pieces], self.texts)
         return "".join(runs).replace(" ", "").rstrip("|")
 
     @property
