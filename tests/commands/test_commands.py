@@ -86,6 +86,28 @@ def records(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
+def test_adding_says_where_it_made_a_new_configuration(webwatch, tmp_path, monkeypatch):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(elsewhere)
+    assert webwatch("add", "example.org/jobs").stderr == f"Made {elsewhere / 'webwatch.toml'}\n"
+    assert webwatch("add", "example.org/news").stderr == ""
+
+
+def test_adding_a_site_under_its_other_scheme_says_which_is_watched(webwatch):
+    webwatch("add", "example.org/jobs")
+    assert "example-jobs, but over https; to change" in webwatch("add", "http://example.org/jobs").stdout
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"), [({"subjects": ["체용"]}, 'no subject "체용"'), ({"match": "(채용"}, "never closed")]
+)
+def test_a_rule_that_cannot_match_is_named_before_it_misses_a_post(webwatch, project, server, keys, said):
+    rule = {"to": server.serve("/hook", "ok").replace("http", "json"), **keys}
+    project.configure(sites={"jobs": {"url": server.origin}}, alerts={"mine": rule})
+    assert said in webwatch("alerts", "test", code=1).stdout
+    assert said in webwatch("status").stdout
+
+
 def test_sites_are_added_once_and_removed(webwatch):
     shown = webwatch(
         "add", "example.org/jobs", "https://example.com/", "--depth", "0", "--ignore", ".ad"

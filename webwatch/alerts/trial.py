@@ -5,6 +5,7 @@ from webwatch.alerts.channels import ChannelError
 from webwatch.alerts.entries import Entry, Line
 from webwatch.alerts.messages import compose
 from webwatch.alerts.outbox import query_error
+from webwatch.config.errors import quoted, suggestion
 from webwatch.config.schema import Alert, Config
 
 _TRIAL = Entry(
@@ -21,14 +22,22 @@ def try_channel(config: Config, address: str, *, from_web: bool) -> None:
     transport.send(compose([_TRIAL], transport.markup))
 
 
+def filter_error(config: Config, rule: Alert) -> str:
+    """What is wrong with the rule's `match` or `subjects`, or nothing."""
+    from webwatch.analysis.subjects import names
+
+    known = names(config)
+    for subject in rule.subjects:
+        if subject not in known:
+            return f"subjects: there is no subject {quoted(subject)}; {suggestion(subject, known)}"
+    return query_error(rule)
+
+
 def problems(config: Config, rule: Alert) -> list[str]:
     """What is wrong with the rule, each starting with its key, as `to: `. Nothing is sent."""
     from webwatch.alerts.transport import Transport
-    from webwatch.analysis.subjects import names
 
-    found = [query_error(rule)]
-    if unknown := [subject for subject in rule.subjects if subject not in names(config)]:
-        found.append(f"subjects: there is no subject {unknown[0]!r}; there are: {', '.join(names(config))}")
+    found = [filter_error(config, rule)]
     for number, channel in enumerate(channels.of_rule(config, rule), 1):
         try:
             Transport(channel)

@@ -7,7 +7,8 @@ import click
 
 from webwatch.config import checks, edit, naming
 from webwatch.config.errors import quoted
-from webwatch.config.load import load
+from webwatch.config.load import FILE_NAME, load
+from webwatch.config.schema import Site
 from webwatch.wording import plain
 
 
@@ -40,10 +41,26 @@ def add(tables: Sequence[dict[str, Any]], *, rename: bool = False) -> int:
     """Add the sites, say what became of each, and return how many were new."""
     config = load()
     known = set(config.sites)
-    for name in edit.add_sites(config.path, tables, rename=rename):
+    fresh = config.path and not config.path.exists()
+    names = edit.add_sites(config.path, tables, rename=rename)
+    if fresh and names:
+        click.echo(f"Made {config.path}", err=True)
+    for name, table in zip(names, tables, strict=True):
         if name in known:
-            click.echo(f"Already watching {plain(name)}")
+            click.echo(f"Already watching {plain(name)}{_other_scheme(config.sites.get(name), table)}")
         else:
             click.echo(f"Added {click.style(plain(name), bold=True)}")
         known.add(name)
     return len(known) - len(config.sites)
+
+
+def _other_scheme(site: Site | None, table: dict[str, Any]) -> str:
+    """http and https are one page, so adding the other does not correct a site that has the wrong one."""
+    typed = [table["url"]] if isinstance(table["url"], str) else table["url"]
+    if site and _schemes(site.url) != _schemes(typed):
+        return f", but over {' and '.join(_schemes(site.url))}; to change that, edit its url in {FILE_NAME}"
+    return ""
+
+
+def _schemes(urls: Sequence[str]) -> list[str]:
+    return sorted({"http" if url.lower().startswith("http:") else "https" for url in urls})

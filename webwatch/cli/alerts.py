@@ -7,8 +7,7 @@ import click
 from webwatch.alerts.backlog import backlog
 from webwatch.alerts.channels import ChannelError
 from webwatch.alerts.delivery import deliver
-from webwatch.alerts.outbox import query_error
-from webwatch.alerts.trial import try_channel
+from webwatch.alerts.trial import filter_error, try_channel
 from webwatch.config.errors import quoted, suggestion
 from webwatch.config.load import load
 from webwatch.config.schema import Alert, Config
@@ -29,7 +28,7 @@ def test(targets: tuple[str, ...]) -> None:
     rules = [_rule(config, target) for target in targets] or _all_rules(config)
     failed = False
     for rule in rules:
-        if wrong := query_error(rule):
+        if wrong := filter_error(config, rule):
             click.echo(f"{rule.name}: {wrong}")
             failed = True
         for number, address in enumerate(rule.to, 1):

@@ -60,8 +60,8 @@ def command(sites: tuple[str, ...], runs: bool, as_json: bool) -> None:
                 print_json([*map(SiteHealth.exported, healths), *map(StreamHealth.exported, streams)])
                 return
             crawls = _runs(store, config, RUNS_SHOWN) if config.sites else ()
-            parts = _sites(healths, now), _streams(streams, now), _alerts(store), _nodes(store, config, now)
-            _print(store, *parts, crawls)
+            parts = _sites(healths, now), _streams(streams, now), _rules(config), _alerts(store)
+            _print(store, *parts, _nodes(store, config, now), crawls)
 
 
 def _print(store: Store, *parts: Iterable[str]) -> None:
@@ -113,6 +113,18 @@ def _streams(streams: Sequence[StreamHealth], now: float) -> Iterator[str]:
             health, f"{stream.stream}  {click.style(health, _LOOKS[health][1])}  {account}", error
         )
         yield from _indented(stream.note, "yellow")
+
+
+def _rules(config: Config) -> Iterator[str]:
+    if not config.alerts:
+        return
+    from webwatch.alerts.trial import filter_error
+
+    errors = {name: error for name, rule in config.alerts.items() if (error := filter_error(config, rule))}
+    if errors:
+        yield click.style("ALERT RULES TO CORRECT", dim=True)
+    for name, error in errors.items():
+        yield from _marked(Health.FAILING, plain(name), error)
 
 
 def _alerts(store: Store) -> Iterator[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Event, Thread
 
 from webwatch.alerts.delivery import Courier
-from webwatch.alerts.outbox import query_error
+from webwatch.alerts.trial import filter_error
 from webwatch.config.schema import Config
 from webwatch.model.base import WebwatchError
 from webwatch.service.configuration import ConfigFile
@@ -97,7 +97,7 @@ class Service:
     def _apply(self, config: Config) -> None:
         """Runs at the start, and after each good edit."""
         for rule in config.alerts.values():
-            if error := query_error(rule):
+            if error := filter_error(config, rule):
                 logger.warning("[alerts.%s] %s", rule.name, error)
         self._streams.configure(config)
 

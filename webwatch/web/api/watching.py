@@ -6,7 +6,7 @@ from fastapi import APIRouter, Body, Response
 from msgspec.structs import asdict
 
 from webwatch.alerts.backlog import backlog
-from webwatch.alerts.outbox import query_error
+from webwatch.alerts.trial import filter_error
 from webwatch.model.base import timestamp
 from webwatch.report.health import exported_run, last_runs, site_health
 from webwatch.schedule import controls
@@ -145,7 +145,7 @@ def _rules(visit: Visit) -> dict[str, dict[str, Any]]:
         | {
             "channels": list(map(label, rule.to)),
             "waiting": waiting[name].waiting,
-            "error": query_error(rule) or waiting[name].error,
+            "error": filter_error(visit.config, rule) or waiting[name].error,
         }
         for name, rule in visit.config.alerts.items()
     }

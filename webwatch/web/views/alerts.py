@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel
 
 from webwatch.alerts.backlog import backlog
-from webwatch.alerts.outbox import query_error
+from webwatch.alerts.trial import filter_error
 from webwatch.analysis import subjects
 from webwatch.config.schema import Alert
 from webwatch.model.base import WebwatchError
@@ -80,7 +80,7 @@ def remove(visit: Current, name: str) -> Response:
 
 
 def _rules(visit: Visit, failed: dict[str, str]) -> Response:
-    errors = {name: query_error(rule) for name, rule in visit.config.alerts.items()} | failed
+    errors = {name: filter_error(visit.config, rule) for name, rule in visit.config.alerts.items()} | failed
     values = {"backlog": backlog(visit.store), "errors": errors, "labels": _labels}
     return visit.page("alerts.html", 502 if failed else 200, **values)
 
