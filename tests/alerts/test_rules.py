@@ -66,6 +66,36 @@ def test_changes_are_held_while_a_query_is_malformed(store, server, caplog):
     assert not backlog(store)
 
 
+def test_changes_are_held_while_a_subject_is_misspelt(sqlite_store, server, caplog):
+    hook = Hook(server)
+    misspelt = rules(jobs={"subjects": ["체용"], "to": hook.address})
+    found(sqlite_store, misspelt, change(1, subjects=["채용"]), change(2, subjects=["입찰"]))
+    deliver(sqlite_store, misspelt)
+    assert not hook.messages and 'no subject "체용"' in caplog.text
+
+    deliver(sqlite_store, rules(jobs={"subjects": ["채용"], "to": hook.address}))
+    assert change(1).url in hook.text and change(2).url not in hook.text
+    assert not backlog(sqlite_store)
+
+
+@pytest.mark.parametrize(
+    ("match", "wanted"),
+    [
+        ("인공지능, 반도체", [1, 2]),
+        ("인공지능,반도체,", [1, 2]),
+        ("인공지능, OR 반도체", [1, 2]),
+        ('"반도체, 지원"', [2]),
+        ("1,000명", [3]),
+    ],
+)
+def test_a_comma_between_a_rule_s_words_means_either(sqlite_store, server, match, wanted):
+    hook, texts = Hook(server), {1: "인공지능 1 과제", 2: "반도체, 지원", 3: "1,000명 모집"}
+    config = rules(chips={"match": match, "to": hook.address})
+    found(sqlite_store, config, *(change(number, text=text) for number, text in texts.items()))
+    deliver(sqlite_store, config)
+    assert [number for number in texts if change(number).url in hook.text] == wanted
+
+
 def test_a_digest_carries_the_day_in_one_message(sqlite_store, server):
     hook = Hook(server)
     config = rules(

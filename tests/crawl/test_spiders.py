@@ -75,7 +75,14 @@ def test_a_broken_configuration_fails_plainly(scrapy, project):
 
 
 def test_with_no_sites_it_says_how_to_add_one(project):
+    (project.path / "webwatch.toml").write_text("")
     assert "webwatch add" in project.run("crawl").stderr
+
+
+def test_a_crawl_in_a_folder_with_no_configuration_fails(project):
+    (project.path / "webwatch.toml").unlink(missing_ok=True)
+    done = project.run("crawl", check=False)
+    assert done.returncode == 1 and "WEBWATCH_CONFIG" in done.stderr
     assert not (project.path / "webwatch.db").exists()
 
 

@@ -7,17 +7,19 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from webwatch.alerts import channels, rules
+from webwatch.config.errors import quoted, suggestion
 from webwatch.config.schema import Alert, Config
 from webwatch.model.alerts import Event, Notice
 from webwatch.model.base import digest
 from webwatch.model.changes import Change
-from webwatch.search.query import Query, QueryError, parse
+from webwatch.search.query import Query, QueryError, parse_rule
 from webwatch.store import bodies
 from webwatch.store.protocol import Store
 
 STRAY_WAIT = 300.0
 STRAY_LIFE = 30 * 86400.0
 """For how long a row outlives its rule, in case the rule comes back."""
+_HELD = "its alerts are held until that is corrected"
 
 
 def enqueue(store: Store, config: Config, changes: Iterable[Change]) -> None:
@@ -47,17 +49,17 @@ def address(config: Config, rule: Alert, event: Event, now: float) -> Iterator[N
         )
 
 
-def query_error(rule: Alert) -> str:
-    """Why the rule's query cannot be read, or nothing."""
+def filter_error(config: Config, rule: Alert) -> str:
+    """What is wrong with the rule's `match` or `subjects`, or nothing."""
     query = _query(rule)
-    return query if isinstance(query, str) else ""
+    return query if isinstance(query, str) else _subject_error(config, rule)
 
 
 def reroute(store: Store, config: Config, strays: list[Notice], now: float) -> None:
-    """Hand rows that have no channel to their rule as it now stands: its address or query was corrected."""
+    """Hand rows that have no channel to their rule as it now stands: its address or filter was corrected."""
     moved: list[Notice] = []
     spent, kept = [], []
-    errors = {name: query_error(rule) for name, rule in config.alerts.items()}
+    errors = {name: filter_error(config, rule) for name, rule in config.alerts.items()}
     changes = store.get(Change, {stray.event.id for stray in strays})
     for stray in strays:
         rule = config.alerts.get(stray.rule)
@@ -91,6 +93,10 @@ def _notices(
     for change in changes:
         event, text = Event(change.id, change.site), None
         for rule in (rule for rule in among if rules.concerns(rule, change)):
+            if rule.subjects and set(rule.subjects).isdisjoint(change.subjects):
+                if error := _subject_error(config, rule):
+                    yield _held(rule, event, error, now)
+                continue
             if rule.name not in queries:
                 queries[rule.name] = _query(rule)
             query = queries[rule.name]
@@ -110,9 +116,21 @@ def _notices(
 def _query(rule: Alert) -> Query | str | None:
     """The rule's query, or why it cannot be read, or None if it has none."""
     try:
-        return parse(rule.match, rule.timezone) if rule.match.strip() else None
+        return parse_rule(rule.match, rule.timezone) if rule.match.strip() else None
     except QueryError as error:
-        return f"match: {error}; its alerts are held until that is corrected"
+        return f"match: {error}; {_HELD}"
+
+
+def _subject_error(config: Config, rule: Alert) -> str:
+    from webwatch.analysis.subjects import names
+
+    known = names(config)
+    for subject in rule.subjects:
+        if subject not in known:
+            return (
+                f"subjects: there is no subject {quoted(subject)}, so {_HELD}; {suggestion(subject, known)}"
+            )
+    return ""
 
 
 def _held(rule: Alert, event: Event, error: str, now: float) -> Notice:

@@ -13,12 +13,11 @@ def covers(rule: Alert, site: str) -> bool:
 
 
 def concerns(rule: Alert, change: Change) -> bool:
-    """Whether the change meets all of the rule but its query."""
+    """Whether the change meets all of the rule but its subjects and query."""
     return (
         change.kind != "baseline"
         and (change.kind != "removed" or rule.removals)
         and covers(rule, change.site)
-        and (not rule.subjects or not set(rule.subjects).isdisjoint(change.subjects))
     )
 
 

@@ -4,8 +4,7 @@ from webwatch.alerts import channels
 from webwatch.alerts.channels import ChannelError
 from webwatch.alerts.entries import Entry, Line
 from webwatch.alerts.messages import compose
-from webwatch.alerts.outbox import query_error
-from webwatch.config.errors import quoted, suggestion
+from webwatch.alerts.outbox import filter_error
 from webwatch.config.schema import Alert, Config
 
 _TRIAL = Entry(
@@ -20,17 +19,6 @@ def try_channel(config: Config, address: str, *, from_web: bool) -> None:
     [channel] = channels.of_rule(config, Alert(to=(address,), from_web=from_web))
     transport = Transport(channel)
     transport.send(compose([_TRIAL], transport.markup))
-
-
-def filter_error(config: Config, rule: Alert) -> str:
-    """What is wrong with the rule's `match` or `subjects`, or nothing."""
-    from webwatch.analysis.subjects import names
-
-    known = names(config)
-    for subject in rule.subjects:
-        if subject not in known:
-            return f"subjects: there is no subject {quoted(subject)}; {suggestion(subject, known)}"
-    return query_error(rule)
 
 
 def problems(config: Config, rule: Alert) -> list[str]:

@@ -7,7 +7,8 @@ import click
 from webwatch.alerts.backlog import backlog
 from webwatch.alerts.channels import ChannelError
 from webwatch.alerts.delivery import deliver
-from webwatch.alerts.trial import filter_error, try_channel
+from webwatch.alerts.outbox import filter_error
+from webwatch.alerts.trial import try_channel
 from webwatch.config.errors import quoted, suggestion
 from webwatch.config.load import load
 from webwatch.config.schema import Alert, Config

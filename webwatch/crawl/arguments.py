@@ -44,6 +44,10 @@ class Arguments:
         config = load()
         if not self.config:
             sites = self._sites(config)
+            if not sites and config.path and not config.path.exists():
+                raise WebwatchError(
+                    f"there is no {config.path}; change folder, set WEBWATCH_CONFIG, or run: webwatch add URL"
+                )
             return config, connect(config, mongo_uri or None) if sites else None, sites
         store = connect(config, mongo_uri or None)
         if not (text := bodies.text(store, self.config)):

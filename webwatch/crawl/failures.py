@@ -62,8 +62,8 @@ def _cause(error: BaseException, site: Site) -> str:
             'its intermediate); to fetch it anyway, set tls = "unverified" for this site'
         )
     if "ssl" in said:
-        remedy = '; for an old server, set tls = "legacy" for this site' if site.tls == "strict" else ""
-        return f"the TLS handshake failed{remedy}"
+        legacy = ', and for an old one, set tls = "legacy"' if site.tls == "strict" else ""
+        return f"the TLS handshake failed; for a server that has no TLS, write http://{legacy}"
     match error:
         case exceptions.CannotResolveHostError():
             return "the host's name cannot be resolved; check the address"

@@ -43,7 +43,8 @@ def nests_deeper(html: bytes, limit: int) -> bool:
                 close_from(places[name][-1])
         elif name not in _ITEMS or (stack[-1:] != [name] and name[0] != "t"):
             places[name].append(len(stack))
-            blocks += [len(stack)] * (name in BLOCKS)
+            if name in BLOCKS:
+                blocks.append(len(stack))
             stack.append(name)
             if len(stack) > limit:
                 return True

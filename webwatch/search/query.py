@@ -37,6 +37,10 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_COMMA = re.compile(
+    r'["“”][^"“”]*["“”]?|(?<=\d),(?=\d{3})|(?!^)(?P<comma>[,，、])(?!\s*(?:$|[,)|]|OR\b|AND\b))',
+    re.IGNORECASE,
+)
 _EMPTY_FILTER = re.compile(f"({_FILTERS}):", re.IGNORECASE)
 _DATE = re.compile(r"(\d{4})(?:[-./] ?(\d\d?)(?:[-./] ?(\d\d?))?|(\d\d)(\d\d))?\.?")
 
@@ -81,6 +85,11 @@ def parse(text: str, timezone: str = TIMEZONE) -> Query:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise QueryError(f"The query has {len(text):,} characters; the limit is {MAX_QUERY_CHARACTERS:,}.")
     return Query(_Parser(text, timezone).whole())
+
+
+def parse_rule(text: str, timezone: str = TIMEZONE) -> Query:
+    """A rule lists what is wanted, so a comma parts alternatives. In a search it is a pasted title's."""
+    return parse(_COMMA.sub(lambda found: "|" if found["comma"] else found[0], text), timezone)
 
 
 class _Parser:

@@ -13,7 +13,7 @@ from webwatch.config.schema import Stream
 from webwatch.config.secrets import expand
 from webwatch.model.base import WebwatchError
 from webwatch.model.streams import Link
-from webwatch.search.query import QueryError, parse
+from webwatch.search.query import QueryError, parse_rule
 from webwatch.streams.events import Event, UnreadableError
 from webwatch.streams.keeper import Arrival
 from webwatch.streams.networks import bluesky, mastodon, twitter
@@ -60,7 +60,7 @@ class Connection:
 
     async def _connect(self) -> None:
         if self._stream.match:
-            parse(self._stream.match)
+            parse_rule(self._stream.match)
         self._token = expand(self._stream.token).strip()
         async with aclosing(Client(self._token)) as client:
             source = _source(self._stream, client)

@@ -13,7 +13,7 @@ from webwatch.model.base import digest
 from webwatch.model.social import SocialPost
 from webwatch.model.streams import Link, StreamState
 from webwatch.search.index import forget_account, index_posts
-from webwatch.search.query import parse
+from webwatch.search.query import parse_rule
 from webwatch.store.protocol import Store
 from webwatch.streams.events import Departure, Event
 from webwatch.streams.networks.source import latest
@@ -96,5 +96,5 @@ class Keeper:
         if not self._stream.match:
             return True
         written = datetime.fromisoformat(post.time).timestamp()
-        query = parse(self._stream.match, timezone)
+        query = parse_rule(self._stream.match, timezone)
         return query.matches(post.content, site=post.network, author=post.user, time=written)
