@@ -189,3 +189,8 @@ def test_a_selector_sees_the_attributes_of_a_script():
     box = '<div><script src="/widget.js" data-path="a>b">x()</script><p>{}</p></div>'
     versions = (framed(PROSE + box.format(saying)) for saying in ("명언 하나", "격언 둘"))
     assert between(*versions, ignore=("div:has(> script[src*=widget])",)).quiet
+
+
+def test_a_row_whose_letter_case_changed_is_not_taken_for_a_counter():
+    before, after = (framed(f"<ul><li>code {code}</li><li>조회 3</li></ul>") for code in ("ab", "AB"))
+    assert told(between(before, after)) == [("code ab", "code AB")]

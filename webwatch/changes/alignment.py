@@ -76,15 +76,26 @@ def align(old: bytes, new: bytes, *, attributes: bool) -> tuple[Marked, Marked]:
 
 def _stretches(old: bytes, new: bytes) -> Iterator[tuple[bytes, bytes]]:
     """Halves both at a tag that they share, and so on. Most halves are equal, and are never cut up."""
-    if len(old) > _STRETCH and old != new and (middle := _START_TAG.search(old, len(old) // 2)):
-        cut, slack = middle.start(), abs(len(new) - len(old)) + _STRETCH
-        anchor = old[cut : cut + _ANCHOR]
-        twin = cut if new.startswith(anchor, cut) else new.find(anchor, max(cut - slack, 0), cut + slack)
-        if twin > 0:
-            yield from _stretches(old[:cut], new[:twin])
-            yield from _stretches(old[cut:], new[twin:])
-            return
-    yield old, new
+    if len(old) > _STRETCH and old != new and (cuts := _cuts(old, new)):
+        yield from _stretches(old[: cuts[0]], new[: cuts[1]])
+        yield from _stretches(old[cuts[0] :], new[cuts[1] :])
+    else:
+        yield old, new
+
+
+def _cuts(old: bytes, new: bytes) -> tuple[int, int] | None:
+    """Where the same markup begins in both, most likely as far from the start or from the end."""
+    growth = len(new) - len(old)
+    for start in (len(old) // 2, len(old) // 3):
+        if tag := _START_TAG.search(old, start):
+            cut, slack = tag.start(), abs(growth) + _STRETCH
+            anchor = old[cut : cut + _ANCHOR]
+            for twin in (cut, cut + growth):
+                if twin > 0 and new.startswith(anchor, twin):
+                    return cut, twin
+            if (twin := new.find(anchor, max(cut - slack, 1), cut + slack)) > 0:
+                return cut, twin
+    return None
 
 
 def _differing(before: list[bytes], after: list[bytes], attributes: bool) -> tuple[Places, Places]:

@@ -1,25 +1,19 @@
 """Finds the subtrees that two versions share, so that only the rest is read."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.changes.alignment import MARK, TEXT, Marked, align
 from webwatch.pages import scope
-from webwatch.pages.elements import UNSEEN, around
+from webwatch.pages.elements import UNSEEN, around, closest, ids
 from webwatch.pages.page import Page
 from webwatch.pages.tree.reader import BREAKS, is_record, is_struck
 
-_ROOT = 0
-
-
-class Placed(NamedTuple):
-    path: int
-    """A hash of the way down to the element: tags, first classes, and ranks among like marked siblings."""
-    node: LexborNode
+Placed = tuple[Hashable, LexborNode]
+"""An element after its place: the tags and first classes above it, with their ranks among the marked."""
 
 
 @dataclass
@@ -30,7 +24,7 @@ class Version:
     untouched: list[Placed] = field(default_factory=list)
     """The largest blocks that hold no mark."""
     rows: list[Placed] = field(default_factory=list)
-    """Rows in which only texts were replaced."""
+    """Rows, and lines outside rows, in which only texts were replaced."""
 
 
 def versions(old: Page, new: Page) -> tuple[Version, Version] | None:
@@ -47,13 +41,15 @@ def unchanged(old: Version, new: Version, settled: Callable[[LexborNode, LexborN
 
     `settled` says of two rows whether they differ only in noise.
     """
-    in_step = [block.path for block in old.untouched] == [block.path for block in new.untouched]
+    in_step = [place for place, _ in old.untouched] == [place for place, _ in new.untouched]
     if in_step and not _is_selective(new.page):
-        same = [block.node for block in old.untouched + new.untouched]
+        same = [node for _, node in old.untouched + new.untouched]
     else:  # what is around them has changed, or a selector may now pick others
-        pairs = _pairs(old.untouched, new.untouched, lambda block: (block.path, block.node.html))
-        same = [node for pair in pairs for node in pair]
-    for was, now in _pairs(old.rows, new.rows, lambda row: row.path):
+        before, after = (
+            [((place, node.html), node) for place, node in side.untouched] for side in (old, new)
+        )
+        same = [node for pair in _pairs(before, after) for node in pair]
+    for was, now in _pairs(old.rows, new.rows):
         if settled(was, now):
             same += was, now
     return {node.mem_id for node in same} | scope.ignored(old.page) | scope.ignored(new.page)
@@ -69,38 +65,36 @@ def _survey(plain: Page, marked: Marked) -> Version | None:
     marks = {node: node.attrs.sget(MARK) for node in page.dom.css(f"[{MARK}]")}
     if len(set(marks.values())) != marked.marks:
         return None
-    touched = around(marks)
+    retexted = [node for node, mark in marks.items() if mark.endswith(TEXT)]
     rebuilt = around(node for node, mark in marks.items() if not mark.endswith(TEXT))
+    touched, lines = rebuilt | around(retexted), ids(filter(None, (closest(n, BREAKS) for n in retexted)))
     ignored = scope.ignored(page)
     entered: Counter[Hashable] = Counter()
-    pending = [(_ROOT, root, False) for root in reversed(scope.roots(page))]
-    while pending:
-        path, node, in_row = pending.pop()
-        tag, id = node.tag, node.mem_id
-        if tag in UNSEEN or id in ignored:
-            continue
-        if id not in touched and path != _ROOT:
-            if tag in BREAKS:
-                version.untouched.append(Placed(hash((path, tag)), node))
-            continue
-        record = is_record(node)
-        if (record or tag in ("li", "dl")) and not in_row and id not in rebuilt:
-            version.rows.append(Placed(path, node))
+    pending = [(0, root, False) for root in scope.roots(page)]
+    for path, node, in_row in pending:
+        tag, id, record = node.tag, node.mem_id, is_record(node)
+        if (record or tag in ("li", "dl") or id in lines) and not in_row and id not in rebuilt:
+            version.rows.append((path, node))
             in_row = True
-        if not (record or is_struck(node)):
-            place = path, tag, "" if tag == "body" else node.attrs.sget("class").partition(" ")[0]
-            entered[place] += 1
-            inside = hash((place, entered[place]))
-            pending += reversed([(inside, child, in_row) for child in node.iter()])
+        if record or tag in UNSEEN or is_struck(node):
+            continue
+        place = path, tag, "" if tag == "body" else node.attrs.sget("class").partition(" ")[0]
+        entered[place] += 1
+        inside = hash((place, entered[place]))
+        for child in node.iter():
+            if (id := child.mem_id) in ignored:
+                continue
+            if id in touched:
+                pending.append((inside, child, in_row))
+            elif (name := child.tag) in BREAKS:
+                version.untouched.append(((inside, name), child))
     return version
 
 
-def _pairs(
-    before: list[Placed], after: list[Placed], key: Callable[[Placed], Hashable]
-) -> Iterator[tuple[LexborNode, LexborNode]]:
+def _pairs(before: Iterable[Placed], after: Iterable[Placed]) -> Iterator[tuple[LexborNode, LexborNode]]:
     waiting: defaultdict[Hashable, deque[LexborNode]] = defaultdict(deque)
-    for placed in before:
-        waiting[key(placed)].append(placed.node)
-    for placed in after:
-        if same := waiting.get(key(placed)):
-            yield same.popleft(), placed.node
+    for place, node in before:
+        waiting[place].append(node)
+    for place, node in after:
+        if same := waiting.get(place):
+            yield same.popleft(), node

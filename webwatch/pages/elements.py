@@ -92,10 +92,10 @@ def around(nodes: Iterable[LexborNode]) -> set[int]:
     """The ids of the elements and of all that hold them."""
     found: set[int] = set()
     for node in nodes:
-        for above in lineage(node):
-            if above.mem_id in found:
-                break
-            found.add(above.mem_id)
+        above: LexborNode | None = node
+        while above is not None and (id := above.mem_id) not in found and above.is_element_node:
+            found.add(id)
+            above = above.parent
     return found
 
 

@@ -130,7 +130,7 @@ def _only_labelled(old: LexborNode, new: LexborNode) -> bool:
         was, now = (EDGE.join([*left, text, *right]).lower() for text in (before[n], after[n]))
         if len(after[n]) > MAX_PHRASE or _AMBIGUOUS.search(now):
             return False
-        if LABELLED.sub("", was) != LABELLED.sub("", now):
+        if was == now or LABELLED.sub("", was) != LABELLED.sub("", now):
             return False
     return True
 
