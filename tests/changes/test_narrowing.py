@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.changes.watching import PROSE, between, board, framed, page, title, told
 from webwatch.changes import narrowing
+from webwatch.changes.difference import Log
 from webwatch.pages import scope
 from webwatch.pages.bare import without_code
 from webwatch.pages.tree import objects
@@ -80,7 +81,7 @@ def parts(leaves):
 
 
 def narrowed(before, after):
-    versions = narrowing.versions(page(before), page(after))
+    versions = narrowing.versions(page(before), page(after), Log())
     if versions is None:
         return [[], []]
     same = narrowing.unchanged(*versions, lambda old, new: False)
@@ -132,7 +133,7 @@ def test_what_only_looks_like_the_start_of_code_hides_no_change(opening):
 def test_versions_that_differ_only_in_code_and_attributes_are_never_parsed():
     shell = '<SCRIPT>t={0}</SCRIPT><!-- {0} --><div id="x{0}"><a href="#x{0}" class="c{0}">목차</a></div>{1}'
     old, new = (page(framed(shell.format(n, PROSE + " " * n))) for n in (1, 2))
-    assert narrowing.versions(old, new) is None
+    assert narrowing.versions(old, new, Log()) is None
     assert "dom" not in vars(old) | vars(new)
 
 
@@ -194,3 +195,22 @@ def test_a_selector_sees_the_attributes_of_a_script():
 def test_a_row_whose_letter_case_changed_is_not_taken_for_a_counter():
     before, after = (framed(f"<ul><li>code {code}</li><li>조회 3</li></ul>") for code in ("ab", "AB"))
     assert told(between(before, after)) == [("code ab", "code AB")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "unparsed", "quiet"),
+    [
+        ("조회 12", "조회 1,340", True, True),
+        ("3 hours ago", "2 days ago", True, True),
+        ("5일 남음", "4일 남음", True, True),
+        ("4일 남음", "9일 남음", False, False),
+        ("D-5", "D-4", False, True),
+        ("조회 12 마감 3일", "조회 13 마감 9일", False, False),
+    ],
+)
+def test_a_text_that_is_noise_wherever_it_stands_is_muted_unparsed(before, after, unparsed, quiet):
+    old, new = (framed(f"{PROSE}<p>접수 <span>{text}</span></p>") for text in (before, after))
+    assert (narrowing.versions(page(old), page(new), Log()) is None) == unparsed
+    found = between(old, new)
+    assert (found.quiet, bool(found.muted)) == (quiet, quiet)
+    assert between(old, new, ignore=(".none",)).quiet == quiet  # which is always parsed

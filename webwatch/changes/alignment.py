@@ -36,12 +36,17 @@ Places = dict[int, bool]
 class Marked:
     stretches: list[bytes] = field(default_factory=list)
     marks: int = 0
+    texts: list[bytes] = field(default_factory=list)
+    """For each piece that differs, its text if nothing else of it does, and otherwise nothing."""
 
     @property
     def markup(self) -> bytes:
         return b"".join(self.stretches)
 
     def add(self, pieces: list[bytes], differing: Places) -> None:
+        self.texts += [
+            pieces[n].partition(b">")[2] if only_text else b"" for n, only_text in differing.items()
+        ]
         for place, only_text in _start_tags(pieces, differing).items():
             self.marks += 1
             mark = f' {MARK}="{self.marks}{TEXT if only_text else ""}"'.encode()

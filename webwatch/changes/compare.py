@@ -43,13 +43,13 @@ def compare(
     With `as_post`, only the article counts. `partial` says that the reply may have been cut off.
     """
     old.was_parsed = True  # or it would not have become the baseline
-    versions = narrowing.versions(old, new)
+    log = Log()
+    versions = narrowing.versions(old, new, log)
     if versions is None:
         placeholder.require_selection(new)
-        return Comparison(old, new, flapping.calm(history), quiet=True)
+        return Comparison(old, new, flapping.calm(history), log.muted, quiet=True)
     old, new = (version.page for version in versions)
     placeholder.require_selection(new)
-    log = Log()
     judge = Judge(Places(old, as_post=as_post), Places(new, as_post=as_post), log)
     if not judge.old.tops:  # a new selector for a new design: there is nothing to compare with
         return Comparison(old, new, History())

@@ -3,13 +3,17 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from selectolax.lexbor import LexborNode
 
 from webwatch.changes.alignment import MARK, TEXT, Marked, align
+from webwatch.changes.difference import Log
+from webwatch.changes.noise import phrases
 from webwatch.pages import scope
 from webwatch.pages.elements import UNSEEN, around, closest, ids
 from webwatch.pages.page import Page
+from webwatch.pages.text import collapsed
 from webwatch.pages.tree.reader import BREAKS, is_record, is_struck
 
 Placed = tuple[Hashable, LexborNode]
@@ -27,10 +31,10 @@ class Version:
     """Rows, and lines outside rows, in which only texts were replaced."""
 
 
-def versions(old: Page, new: Page) -> tuple[Version, Version] | None:
-    """None if they differ only in code, attributes and white space, and then neither is parsed."""
+def versions(old: Page, new: Page, log: Log) -> tuple[Version, Version] | None:
+    """None if the markup shows that only noise differs, and then neither is parsed."""
     was, now = align(old.bare, new.bare, attributes=_is_selective(new))
-    if not (was.marks or now.marks):
+    if not (was.marks or now.marks) or (not _is_selective(new) and _only_phrases(was, now, log)):
         return None
     before, after = _survey(old, was), _survey(new, now)
     return (before, after) if before and after else (Version(old), Version(new))
@@ -57,6 +61,20 @@ def unchanged(old: Version, new: Version, settled: Callable[[LexborNode, LexborN
 
 def _is_selective(page: Page) -> bool:
     return bool(page.site.select or page.site.ignore)
+
+
+def _only_phrases(was: Marked, now: Marked, log: Log) -> bool:
+    """Whether all that differs is texts that are noise wherever they stand. If so, they are logged."""
+    muted = []
+    for texts in zip_longest(was.texts, now.texts, fillvalue=b""):
+        before, after = (collapsed(text.decode(errors="replace")) for text in texts)
+        if not (reason := phrases.reason(before, after)):
+            return False
+        muted.append((reason, before, after))
+    for reason, before, after in muted:
+        if log.wants(reason):
+            log.note(reason, before, after)
+    return True
 
 
 def _survey(plain: Page, marked: Marked) -> Version | None:

@@ -52,8 +52,11 @@ def nests_deeper(html: bytes, limit: int) -> bool:
 
 
 def reopens_more(html: bytes, tags: int, limit: int) -> bool:
-    """A `b` or `font` that is left open is copied into each later block of its cell, or of the page."""
-    if tags * tags <= limit or tags * len(set(_FORMAT.findall(html))) <= limit:
+    """A `b` or `font` that is left open is copied into each later block of its cell, or of the page.
+
+    At worst, half the tags are left open and the other half are blocks.
+    """
+    if (tags // 2) ** 2 <= limit or tags * len(set(_FORMAT.findall(html))) <= limit:
         return False
     cells: list[dict[tuple[str, str], None]] = [{}]
     copies = 0

@@ -120,6 +120,11 @@ def only_counted(old: LexborNode, new: LexborNode, columns: labels.Columns) -> b
     return (new.tag == "tr" and _only_headed(old, new, columns)) or _only_labelled(old, new)
 
 
+def is_recounted(before: str, after: str) -> bool:
+    """Whether both texts are one labelled counter and no more."""
+    return all(LABELLED.fullmatch(text) and not _AMBIGUOUS.search(text) for text in (before, after))
+
+
 def _only_labelled(old: LexborNode, new: LexborNode) -> bool:
     before, after = _runs(old), _runs(new)
     if len(before) != len(after) or before == after or (new.tag == "tr" and not new.css_first("a")):

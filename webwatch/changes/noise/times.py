@@ -84,6 +84,12 @@ def counted_down(hunk: Hunk) -> str:
     return "" if _VISA.search(hunk.line(after)) and not labels.in_post_item(hunk.node) else COUNTDOWN
 
 
+def is_plain_countdown(before: str, after: str) -> bool:
+    """Whether both texts are a countdown in words and no more, and it ran down. "D-2" may be a visa."""
+    in_words = all(_COUNTDOWN.fullmatch(text) and not text.startswith("d") for text in (before, after))
+    return in_words and seconds(after) <= seconds(before)
+
+
 def seconds(span: str) -> int:
     """The length of a span of time or a countdown. A number with no unit is of days, and "D+3" is past."""
     total = 86400 if span.startswith("내일") else 0
