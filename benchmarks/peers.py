@@ -8,22 +8,23 @@ root or `unshare -r`.
 """
 
 import argparse
+import math
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.copies import SCENARIOS, Copies
 from benchmarks.tools import TOOLS, Failed
 
 INSIDE = "--inside"
+FIRST_VISIT = SCENARIOS[0]
 PEERS = ["urlwatch", "changedetection.io"]
 
 Speeds = dict[tuple[int, str, str], list[float]]
-"""Pages a CPU second in each run, by size, tool and scenario."""
+"""Pages a CPU second in each run, by size, scenario and tool."""
 
 
 def main() -> None:
@@ -43,57 +44,58 @@ def main() -> None:
     print("| Pages | Tool | Scenario | Pages/CPU s | Pages/s | Peak MB | Disk MB | False alerts | Found |")
     print("|---|---|---|---|---|---|---|---|---|")
     speeds: Speeds = defaultdict(list)
-    for count in sorted(given.pages):
-        with Copies(given.data, count) as copies:
-            for name in given.tools:
-                if name != "changedetection.io" or count == min(given.pages):
-                    for scenario, speed in measure(name, copies, given):
-                        speeds[count, name, scenario].append(speed)
+    rechecks = [scenario for scenario in given.scenarios if scenario != FIRST_VISIT]
+    for count in given.pages:
+        with Copies(given.data, count) as copies, tempfile.TemporaryDirectory() as temporary:
+            trials = [
+                Trial(name, copies, Path(temporary, str(n)), given.peers)
+                for n, name in enumerate(given.tools)
+            ]
+            for scenario in [FIRST_VISIT, *rechecks * given.runs]:
+                copies.show(scenario)
+                for trial in trials:  # in turn, since a shared machine's speed drifts
+                    speeds[count, scenario, trial.name].append(trial.run(scenario))
     print_ratios(speeds)
 
 
-def measure(name: str, copies: Copies, given: argparse.Namespace) -> Iterator[tuple[str, float]]:
-    """Prints each run, and yields its speed. Each re-check starts from what the first visit stored."""
-    count = len(copies.urls)
-    rechecks = [scenario for scenario in given.scenarios if scenario != "first visit"]
-    with tempfile.TemporaryDirectory() as temporary:
-        folder, kept = Path(temporary, "work"), Path(temporary, "kept")
-        folder.mkdir()
-        tool = TOOLS[name](folder, copies.urls, given.peers / "bin")
-        for scenario in ["first visit", *rechecks * given.runs]:
-            first = scenario == "first visit"
-            copies.show(scenario)
-            if not first:
-                shutil.rmtree(folder)
-                shutil.copytree(kept, folder)
-            try:
-                cost, alerted = tool.check(first=first)
-            except Failed as error:
-                print_row(f"{count:,}", name, scenario, f"failed: {error}")
-                if first:
-                    return
-                continue
+class Trial:
+    """One tool on one set of pages. Each re-check starts from what the first visit stored."""
+
+    def __init__(self, name: str, copies: Copies, folder: Path, peers: Path) -> None:
+        self.name, self.copies = name, copies
+        self.work, self.kept = folder / "work", folder / "kept"
+        self.work.mkdir(parents=True)
+        kind = TOOLS[name]
+        self.tool = kind(self.work, copies.urls[: kind.MOST_PAGES], peers / "bin")
+
+    def run(self, scenario: str) -> float:
+        """Prints a row, and returns the pages a CPU second."""
+        count, first = len(self.tool.urls), not self.kept.exists()
+        if not first:
+            shutil.rmtree(self.work)
+            shutil.copytree(self.kept, self.work)
+        try:
+            cost, alerted = self.tool.check(first=first)
+        except Failed as error:
+            print_row(f"{count:,}", self.name, scenario, f"failed: {error}")
+            return math.nan
+        finally:
             if first:
-                shutil.copytree(folder, kept)
-            disk = sum(path.stat().st_size for path in folder.rglob("*") if _is_data(path))
-            figures = (f"{n:.1f}" for n in (count / cost.cpu, count / cost.wall, cost.memory, disk / 1e6))
-            changed = copies.changed(scenario)
-            found = f"{len(alerted & changed)} of {len(changed)}" if changed else ""
-            print_row(f"{count:,}", name, scenario, *figures, len(alerted - changed), found)
-            yield scenario, count / cost.cpu
+                shutil.copytree(self.work, self.kept)
+        disk = sum(path.stat().st_size for path in self.work.rglob("*") if _is_data(path))
+        figures = (f"{n:.1f}" for n in (count / cost.cpu, count / cost.wall, cost.memory, disk / 1e6))
+        changed = {page for page in self.copies.changed(scenario) if page < count}
+        found = f"{len(alerted & changed)} of {len(changed)}" if changed else ""
+        print_row(f"{count:,}", self.name, scenario, *figures, len(alerted - changed), found)
+        return count / cost.cpu
 
 
 def print_ratios(speeds: Speeds) -> None:
-    """A peer that was run only at a smaller size counts with its speed there."""
     print("\n| Pages | Scenario | Peer | Times its pages/CPU s, in each run |\n|---|---|---|---|")
-    for (count, name, scenario), ours in speeds.items():
-        for peer in PEERS if name == "webwatch" else []:
-            sizes = [size for size, *rest in speeds if rest == [peer, scenario] and size <= count]
-            if sizes and (count in sizes or peer == "changedetection.io"):
-                ratios = (
-                    f"{a / b:.2f}" for a, b in zip(ours, speeds[max(sizes), peer, scenario], strict=False)
-                )
-                print_row(f"{count:,}", scenario, peer, ", ".join(ratios))
+    for (count, scenario, name), theirs in speeds.items():
+        if name in PEERS and (ours := speeds.get((count, scenario, "webwatch"))):
+            ratios = (f"{a / b:.2f}" for a, b in zip(ours, theirs, strict=True))
+            print_row(f"{count:,}", scenario, name, ", ".join(ratios))
 
 
 def print_row(*cells: object) -> None:

@@ -48,6 +48,8 @@ class Cost:
 
 @dataclass
 class Tool:
+    MOST_PAGES = None
+
     folder: Path
     urls: list[str]
     peers: Path
@@ -127,6 +129,8 @@ class Urlwatch(Tool):
 
 
 class Changedetection(Tool):
+    MOST_PAGES = 200
+    """It is slow, so it is given only the first of the pages."""
     PORT = 8402
 
     def check(self, first: bool) -> tuple[Cost, set[int]]:
