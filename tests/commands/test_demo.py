@@ -25,6 +25,9 @@ def test_the_served_demo_has_a_filled_inbox_and_leaves_nothing_behind(project, t
             assert "기간 연장" in browser.get(board).text
         finally:
             demo.terminate()
-            demo.communicate(timeout=60)
+            try:
+                demo.communicate(timeout=60)
+            finally:
+                demo.kill()
     assert demo.returncode == 0
     assert not list(temporary.glob("webwatch-demo-*"))
