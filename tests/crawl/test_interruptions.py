@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 
+import pytest
 from msgspec.structs import replace
 
 from tests.server import Reply
@@ -36,7 +37,10 @@ def stored(project):
     return sorted((r["kind"], r["url"].rpartition("=")[2]) for r in project.records("changes", "--json"))
 
 
-def test_a_crash_at_any_write_loses_nothing_and_repeats_nothing(project, server):
+@pytest.mark.parametrize("part", [":0", ":1", "-1:"], ids=["none", "its first record", "its last record"])
+def test_a_crash_in_any_write_loses_nothing_and_repeats_nothing(project, server, part):
+    """MongoDB writes a batch record by record, so a crash, or another crawl, may meet a part of one."""
+    crash = f"write(self, records[{part}], *more); os._exit(9)"
     board = Board(server, 6, per_page=3)
     project.watch(board.url)
     shutil.copy(project.path / "webwatch.db", project.path / "before")
@@ -46,7 +50,7 @@ def test_a_crash_at_any_write_loses_nothing_and_repeats_nothing(project, server)
         for path in project.path.glob("webwatch.db*"):
             path.unlink()
         shutil.copy(project.path / "before", project.path / "webwatch.db")
-        project.patch(FAULT.format(at=at, fault="os._exit(9)", methods=["insert", "swap", "put"]))
+        project.patch(FAULT.format(at=at, fault=crash, methods=["insert", "swap", "put"]))
         crashed = project.run("crawl", check=False).returncode == 9
         project.patch("")
         project.run("crawl")
@@ -56,6 +60,19 @@ def test_a_crash_at_any_write_loses_nothing_and_repeats_nothing(project, server)
         if not crashed:
             break
     assert at > 8
+
+
+def test_a_post_stored_before_a_crash_does_not_hide_that_the_others_got_new_addresses(project, server):
+    board = Board(server, 9)
+    project.watch(board.url)
+    server.pages["/renewed/read.jsp"] = server.pages.pop("/bbs/view.do")
+    board.link = lambda n: f'href="/renewed/read.jsp?menu=3&id={n}"'
+    board.add()
+    project.patch(FAULT.format(at=1, fault="write(self, records); os._exit(9)", methods=["swap"]))
+    assert project.run("crawl", check=False).returncode == 9
+    project.patch("")
+    (record,) = project.crawl(baselines=True)
+    assert record["kind"] == "new" and record["url"].endswith("=10")
 
 
 def test_validators_are_not_kept_when_the_store_fails(project, server):

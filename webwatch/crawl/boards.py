@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from webwatch.changes import due
 from webwatch.changes.compare import Comparison
+from webwatch.changes.placeholder import SHELL
 from webwatch.changes.rows import advice, board_key, oldest_date, recognise, runs_oldest_first, slid_in
 from webwatch.crawl.ledger import Ledger
 from webwatch.crawl.paging import plan_paging
@@ -19,14 +20,19 @@ from webwatch.pages.page import Page
 
 
 class FirstPage:
-    """`was_bare` says that the list had no rows before, so that its first ones are news."""
+    """`state` is the list's next state, and `previous` the one that its last check left."""
 
-    def __init__(self, ledger: Ledger, visit: Visit, state: PageState, page: Page, *, was_bare: bool) -> None:
+    def __init__(
+        self, ledger: Ledger, visit: Visit, state: PageState, page: Page, previous: PageState
+    ) -> None:
         self.ledger, self.visit, self.state, self.page = ledger, visit, state, page
         self.listing, self.rows = page.listing, page.listing.rows
         self.main = self.listing.lists[0].rows if self.listing.lists else []
         self.before = state.board or Board()
-        self.was_bare = was_bare and not self.listing.next
+        self.listed = set(self.before.rows)
+        self.since = max(previous.seen, previous.fetched)
+        self.was_bare = SHELL in previous.error and not (state.rendered or self.listing.next)
+        """The list had no rows before, so its first ones are news."""
 
     async def posts(self, found: Comparison | None) -> list[PageState]:
         """Store where paging must go on, and the new and edited rows as due. Updates `state.board`."""
@@ -34,14 +40,15 @@ class FirstPage:
         board = await self._identify()
         kinds = self._kinds(found, board.parameters)
         await self._plan_paging(kinds)
-        listed = set(self.before.rows)
         posts: dict[str, PageState] = {}
         stirred: dict[str, PageState] = {}
         for n, (id, row) in enumerate(zip(self.ids, self.rows, strict=True)):
             if known := self.known.get(id):
                 edits = found.row_edits.get(n, []) if found and n not in self.displaced else []
                 posts.setdefault(id, replace(known, link=row.link))
-                if id not in stirred and (post := _stirred(visit, state, known, row, edits, id in listed)):
+                if id not in stirred and (
+                    post := _stirred(visit, state, known, row, edits, id in self.listed)
+                ):
                     stirred[id] = post
             elif n in kinds and id not in stirred:
                 stirred[id] = new_post(state, id, row, kinds[n], self.page.source.url)
@@ -59,7 +66,7 @@ class FirstPage:
         addressed, parameters = post_ids(self.visit, self.state, rows, before.parameters)
         ids = [before.renamed.get(id, id) for id in addressed]
         self.known = await self.ledger.pages({*ids, *before.rows})
-        last = {id: post.row for id, post in self.known.items() if post.row}
+        last = {id: post.row for id, post in self.known.items() if post.row and self._is_landmark(id)}
         self.earlier = {id: last[id] for id in before.rows if id in last}
         expected, ids = ids, recognise(rows, ids, last, before.rows)
         self.displaced = {n for n, id in enumerate(ids) if id != expected[n]}
@@ -75,6 +82,13 @@ class FirstPage:
             backfill=max(before.backfill, self.visit.site.backfill),
             overflow=self.listing.next if all(row.pinned for row in self.main) else None,
         )
+
+    def _is_landmark(self, id: str) -> bool:
+        """Whether the post was known at the last check, and so tells which of its neighbours are old.
+
+        One that a crashed or parallel crawl has stored since may be any part of the same news.
+        """
+        return id in self.known and (self.known[id].seen < self.since or id in self.listed)
 
     def _kinds(self, found: Comparison | None, parameters: frozenset[str]) -> dict[int, Kind]:
         """What each unknown row is. One that is noise, or is denied, is left out."""
@@ -92,10 +106,10 @@ class FirstPage:
                 linked = {Link(anchor.url) for anchor in found.old.anchors}
                 olds |= {n for n in unknown if rows[n].link in linked}
             news = set() if found.quiet else unknown - olds - found.muted_rows
-        start, some_left = 0, not set(ids) >= set(self.before.rows)
+        start, some_left = 0, not set(ids) >= self.listed
         for posts in self.listing.lists:
             own = range(len(posts.rows))
-            anchors = {n for n in own if ids[start + n] in self.known or start + n in olds}
+            anchors = {n for n in own if self._is_landmark(ids[start + n]) or start + n in olds}
             paged = bool(self.listing.next) and not start
             slid = slid_in(posts.rows, anchors, paged=paged) if paged or some_left else set()
             if found is None and not anchors and start:  # with no baseline, a further list may be an old one
@@ -113,7 +127,7 @@ class FirstPage:
             if not any(plan.tail for plan in visit.catch_ups.get(state.id, [])):
                 await plan_paging(ledger, visit, state, link, "new" if state.board else "baseline", tail=True)
             return
-        anchored = any(self.ids[n] in self.known for n in ordinary)
+        anchored = any(self._is_landmark(self.ids[n]) for n in ordinary)
         if any(kinds.get(n) == "new" for n in ordinary) and not (anchored and site.depth == 0):
             oldest = oldest_date(self.earlier.values())
             await plan_paging(ledger, visit, state, link, "new", anchored=anchored, oldest=oldest)

@@ -9,7 +9,7 @@ from webwatch.changes import decide
 from webwatch.changes.compare import Comparison, compare
 from webwatch.changes.due import needs_body
 from webwatch.changes.existence import holds_information, mentions_keywords
-from webwatch.changes.placeholder import SHELL, vet
+from webwatch.changes.placeholder import vet
 from webwatch.changes.redirects import is_stray
 from webwatch.crawl import links
 from webwatch.crawl.boards import FirstPage
@@ -108,9 +108,7 @@ class Examination:
         afresh = bool(self._changed) or self.survey
         onward = []
         if (afresh or state.reread) and self._lists_posts(page):
-            was_bare = SHELL in self.before.error and not state.rendered
-            listed = FirstPage(self.ledger, visit, state, page, was_bare=was_bare)
-            onward += await listed.posts(self.comparison)
+            onward += await FirstPage(self.ledger, visit, state, page, self.before).posts(self.comparison)
         if state.depth < (visit.site.depth or 0):
             if afresh:
                 state.dead_end = links.is_dead_end(visit, state, page)
