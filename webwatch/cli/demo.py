@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +18,6 @@ from webwatch.demo.site import BOARD, NEWS
 from webwatch.model.base import WebwatchError
 
 _OWN_SETTINGS = ("MONGO_URI", "SCRAPY_")
-_SECONDS_TO_STOP = 15
 
 
 @click.command()
@@ -60,9 +58,6 @@ def _step(config: Path, story: str, line: str) -> None:
                 time.sleep(0.02)
         except KeyboardInterrupt:
             child.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(_SECONDS_TO_STOP)
-            child.kill()
             child.wait()
             raise click.exceptions.Exit(0 if words[0] == "serve" else 130) from None
     if child.returncode:
