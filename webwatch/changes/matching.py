@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import islice, pairwise
+from typing import TypeVar
 
 from webwatch.changes.noise import times
 from webwatch.changes.noise.steady import Steady
 
+T = TypeVar("T")
 _WINDOW = 30
 """How many unmatched objects each new one is likened to, so that matching stays linear."""
 
@@ -26,16 +28,25 @@ def _place(steady: Steady) -> Hashable:
     return node.tag, node.attrs.get("class")
 
 
+def by_key(
+    before: Iterable[tuple[Hashable, T]], after: Iterable[tuple[Hashable, T]]
+) -> Iterator[tuple[T, T]]:
+    """The first of one side under a key goes with the first of the other, and so on."""
+    waiting: defaultdict[Hashable, deque[T]] = defaultdict(deque)
+    for key, old in before:
+        waiting[key].append(old)
+    for key, new in after:
+        if same := waiting.get(key):
+            yield same.popleft(), new
+
+
 def take(
     gone: list[Steady], came: list[Steady], key: Callable[[Steady], Hashable]
 ) -> list[tuple[Steady, Steady]]:
     """Removes and returns the pairs that share a key. An empty key matches nothing."""
     if not (gone and came):
         return []
-    waiting: defaultdict[Hashable, deque[Steady]] = defaultdict(deque)
-    for steady in gone:
-        waiting[key(steady)].append(steady)
-    pairs = [(waiting[k].popleft(), new) for new in came if (k := key(new)) and waiting.get(k)]
+    pairs = list(by_key(((key(old), old) for old in gone), ((k, new) for new in came if (k := key(new)))))
     remove(gone, came, pairs)
     return pairs
 

@@ -1,7 +1,7 @@
 """Finds the subtrees that two versions share, so that only the rest is read."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from webwatch.changes.alignment import MARK, TEXT, Marked, align
 from webwatch.changes.difference import Log
+from webwatch.changes.matching import by_key
 from webwatch.changes.noise import phrases
 from webwatch.pages import scope
 from webwatch.pages.elements import UNSEEN, around, closest, ids
@@ -52,8 +53,8 @@ def unchanged(old: Version, new: Version, settled: Callable[[LexborNode, LexborN
         before, after = (
             [((place, node.html), node) for place, node in side.untouched] for side in (old, new)
         )
-        same = [node for pair in _pairs(before, after) for node in pair]
-    for was, now in _pairs(old.rows, new.rows):
+        same = [node for pair in by_key(before, after) for node in pair]
+    for was, now in by_key(old.rows, new.rows):
         if settled(was, now):
             same += was, now
     return {node.mem_id for node in same} | scope.ignored(old.page) | scope.ignored(new.page)
@@ -107,12 +108,3 @@ def _survey(plain: Page, marked: Marked) -> Version | None:
             elif (name := child.tag) in BREAKS:
                 version.untouched.append(((inside, name), child))
     return version
-
-
-def _pairs(before: Iterable[Placed], after: Iterable[Placed]) -> Iterator[tuple[LexborNode, LexborNode]]:
-    waiting: defaultdict[Hashable, deque[LexborNode]] = defaultdict(deque)
-    for place, node in before:
-        waiting[place].append(node)
-    for place, node in after:
-        if same := waiting.get(place):
-            yield same.popleft(), node
