@@ -30,6 +30,7 @@ PAGE = {"kind": "updated", "is_post": False}
         ({"subjects": "채용"}, {"subjects": ["입찰"]}, False),
         ({"subjects": "채용"}, {"subjects": ["입찰", "채용"]}, True),
         (CHIPS, {}, False),
+        ({"match": "반도체 -site:gone"}, {}, False),
         (CHIPS, {"kind": "updated", "text": "반도체 공모", "edits": [Edit("3일", "5일")]}, True),
         (CHIPS, {"attachments": [Attachment(name="공고문.hwp", url="u", text=FILE.id)]}, True),
         (CHIPS, PAGE | {"title": "반도체", "text": "반도체", "edits": [Edit("3일", "5일")]}, False),
@@ -66,14 +67,22 @@ def test_changes_are_held_while_a_query_is_malformed(store, server, caplog):
     assert not backlog(store)
 
 
-def test_changes_are_held_while_a_subject_is_misspelt(sqlite_store, server, caplog):
+@pytest.mark.parametrize(
+    ("wrong", "right", "said"),
+    [
+        ({"subjects": ["체용"]}, {"subjects": ["채용"]}, 'no subject "체용"'),
+        ({"match": "subject:체용"}, {"match": "subject:채용"}, 'no subject "체용"'),
+        ({"match": "site:baord subject:채용"}, {"match": "site:BOARD subject:채용"}, 'did you mean "board"?'),
+    ],
+)
+def test_changes_are_held_while_a_name_is_misspelt(sqlite_store, server, caplog, wrong, right, said):
     hook = Hook(server)
-    misspelt = rules(jobs={"subjects": ["체용"], "to": hook.address})
+    misspelt = rules(jobs=wrong | {"to": hook.address})
     found(sqlite_store, misspelt, change(1, subjects=["채용"]), change(2, subjects=["입찰"]))
     deliver(sqlite_store, misspelt)
-    assert not hook.messages and 'no subject "체용"' in caplog.text
+    assert not hook.messages and said in caplog.text
 
-    deliver(sqlite_store, rules(jobs={"subjects": ["채용"], "to": hook.address}))
+    deliver(sqlite_store, rules(jobs=right | {"to": hook.address}))
     assert change(1).url in hook.text and change(2).url not in hook.text
     assert not backlog(sqlite_store)
 

@@ -24,6 +24,9 @@ def test_reindex_then_search_as_text_and_as_json(project, sqlite_store):
 def test_mistakes_are_explained(project):
     assert "never closed" in project.run("search", "(채용", check=False).stderr
     assert "No such option" in project.run("search", "채용", "--jsn", check=False).stderr
+    project.configure(sites={"grants": {"url": "https://grants.example/"}})
+    assert 'did you mean "grants"?' in project.run("search", "채용", "site:grnts").stderr
+    assert not project.run("search", "채용", "site:Grants").stderr
 
 
 def test_searching_loads_no_heavy_library(project, sqlite_store):

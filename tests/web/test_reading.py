@@ -113,6 +113,11 @@ def test_search_highlights_and_a_bar_of_its_timeline_narrows_it(serve, store):
     assert texts(web.get(earlier), TITLES) == ["인공 지능을 배우는 강좌"]
 
 
+def test_a_search_that_finds_nothing_names_the_site_that_is_misspelt(serve):
+    (notice,) = texts(serve(**SITES).get("/search", params={"q": "공고 site:<b>nowhere"}), ".notice")
+    assert 'no site "<b>nowhere"' in notice
+
+
 def test_a_malformed_query_is_kept_and_its_place_is_marked(serve):
     page = serve(**SITES).get("/search", params={"q": '공고 "선정'})
     assert page.status_code == 422

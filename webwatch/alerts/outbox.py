@@ -2,24 +2,22 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from functools import cache, partial
 
 from msgspec.structs import replace
 
 from webwatch.alerts import channels, rules
-from webwatch.config.errors import quoted, suggestion
+from webwatch.alerts.filters import Filter, filter_error
 from webwatch.config.schema import Alert, Config
 from webwatch.model.alerts import Event, Notice
 from webwatch.model.base import digest
 from webwatch.model.changes import Change
-from webwatch.search.query import Query, QueryError, parse_rule
 from webwatch.store import bodies
 from webwatch.store.protocol import Store
 
 STRAY_WAIT = 300.0
 STRAY_LIFE = 30 * 86400.0
 """For how long a row outlives its rule, in case the rule comes back."""
-_HELD = "its alerts are held until that is corrected"
 
 
 def enqueue(store: Store, config: Config, changes: Iterable[Change]) -> None:
@@ -47,12 +45,6 @@ def address(config: Config, rule: Alert, event: Event, now: float) -> Iterator[N
             created=now,
             due=rules.send_time(rule, now),
         )
-
-
-def filter_error(config: Config, rule: Alert) -> str:
-    """What is wrong with the rule's `match` or `subjects`, or nothing."""
-    query = _query(rule)
-    return query if isinstance(query, str) else _subject_error(config, rule)
 
 
 def reroute(store: Store, config: Config, strays: list[Notice], now: float) -> None:
@@ -89,48 +81,19 @@ def _heirs(store: Store, config: Config, change: Change | None, created: float) 
 def _notices(
     store: Store, config: Config, among: list[Alert], changes: Iterable[Change], now: float
 ) -> Iterator[Notice]:
-    queries: dict[str, Query | str | None] = {}
+    filter_of = cache(lambda name: Filter(config, config.alerts[name]))
     for change in changes:
-        event, text = Event(change.id, change.site), None
+        event, text = Event(change.id, change.site), cache(partial(_text, store, change))
         for rule in (rule for rule in among if rules.concerns(rule, change)):
-            if rule.subjects and set(rule.subjects).isdisjoint(change.subjects):
-                if error := _subject_error(config, rule):
-                    yield _held(rule, event, error, now)
-                continue
-            if rule.name not in queries:
-                queries[rule.name] = _query(rule)
-            query = queries[rule.name]
-            if isinstance(query, str):
-                yield _held(rule, event, query, now)
-                continue
-            if query is not None:
-                if text is None:
-                    files = (bodies.text(store, file.text) for file in change.attachments if file.text)
-                    text = rules.matched_text(change, files)
-                detected = datetime.fromisoformat(change.detected).timestamp()
-                if not query.matches(text, site=change.site, subjects=change.subjects, time=detected):
-                    continue
-            yield from address(config, rule, event, now)
+            if filter_of(rule.name).admits(change, text):
+                yield from address(config, rule, event, now)
+            elif error := filter_of(rule.name).error:
+                yield _held(rule, event, error, now)
 
 
-def _query(rule: Alert) -> Query | str | None:
-    """The rule's query, or why it cannot be read, or None if it has none."""
-    try:
-        return parse_rule(rule.match, rule.timezone) if rule.match.strip() else None
-    except QueryError as error:
-        return f"match: {error}; {_HELD}"
-
-
-def _subject_error(config: Config, rule: Alert) -> str:
-    from webwatch.analysis.subjects import names
-
-    known = names(config)
-    for subject in rule.subjects:
-        if subject not in known:
-            return (
-                f"subjects: there is no subject {quoted(subject)}, so {_HELD}; {suggestion(subject, known)}"
-            )
-    return ""
+def _text(store: Store, change: Change) -> str:
+    files = (bodies.text(store, file.text) for file in change.attachments if file.text)
+    return rules.matched_text(change, files)
 
 
 def _held(rule: Alert, event: Event, error: str, now: float) -> Notice:

@@ -3,8 +3,8 @@
 from webwatch.alerts import channels
 from webwatch.alerts.channels import ChannelError
 from webwatch.alerts.entries import Entry, Line
+from webwatch.alerts.filters import filter_error
 from webwatch.alerts.messages import compose
-from webwatch.alerts.outbox import filter_error
 from webwatch.config.schema import Alert, Config
 
 _TRIAL = Entry(

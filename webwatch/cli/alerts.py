@@ -7,7 +7,7 @@ import click
 from webwatch.alerts.backlog import backlog
 from webwatch.alerts.channels import ChannelError
 from webwatch.alerts.delivery import deliver
-from webwatch.alerts.outbox import filter_error
+from webwatch.alerts.filters import filter_error
 from webwatch.alerts.trial import try_channel
 from webwatch.config.errors import quoted, suggestion
 from webwatch.config.load import load

@@ -37,7 +37,7 @@ def command(words: tuple[str, ...], limit: int, page: int, as_json: bool) -> Non
         raise click.NoSuchOption(option)
     config = load()
     query, timezone = " ".join(words), config.defaults.timezone
-    parse(query, timezone)  # a mistake in it is told without waiting for the store
+    parsed = parse(query, timezone)  # a mistake in it is told without waiting for the store
     with reading(config) as store:
         found = every_hit(store, query, limit=limit * page + 1, timezone=timezone)
         hits = islice(found, limit * (page - 1), limit * page)
@@ -49,9 +49,13 @@ def command(words: tuple[str, ...], limit: int, page: int, as_json: bool) -> Non
             click.echo(_card(hit, timezone))
             shown += 1
         if not shown:
+            from webwatch.analysis.labels import misnamed
+
             click.echo("Nothing matches." if page == 1 else f"There is no page {page}.")
             if not config.sites and not config.streams:
                 click.echo(no_sites(config), err=True)
+            elif page == 1 and (hint := misnamed(config, parsed)):
+                click.echo(f"Note: {plain(hint)}", err=True)
         elif next(found, None):
             click.secho(f"--page {page + 1} shows older results.", dim=True)
 

@@ -118,7 +118,7 @@ def _streams(streams: Sequence[StreamHealth], now: float) -> Iterator[str]:
 def _rules(config: Config) -> Iterator[str]:
     if not config.alerts:
         return
-    from webwatch.alerts.outbox import filter_error
+    from webwatch.alerts.filters import filter_error
 
     errors = {name: error for name, rule in config.alerts.items() if (error := filter_error(config, rule))}
     if errors:

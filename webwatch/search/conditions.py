@@ -26,6 +26,10 @@ class Condition:
         """Those to highlight."""
         yield from ()
 
+    def labels(self) -> Iterator["Labelled"]:
+        """The sites, subjects and authors that it asks for, and not those that it excludes."""
+        yield from ()
+
 
 @dataclass
 class Contains(Condition):
@@ -51,6 +55,9 @@ class Labelled(Condition):
 
     def terms(self) -> Terms:
         return label_term(self.field, self.name)
+
+    def labels(self) -> Iterator["Labelled"]:
+        yield self
 
 
 @dataclass
@@ -80,6 +87,10 @@ class Group(Condition):
     def phrases(self) -> Iterator[Phrase]:
         for part in self.parts:
             yield from part.phrases()
+
+    def labels(self) -> Iterator[Labelled]:
+        for part in self.parts:
+            yield from part.labels()
 
 
 class And(Group):

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Event, Thread
 
 from webwatch.alerts.delivery import Courier
-from webwatch.alerts.outbox import filter_error
+from webwatch.alerts.filters import filter_error
 from webwatch.config.schema import Config
 from webwatch.model.base import WebwatchError
 from webwatch.service.configuration import ConfigFile

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Body, Response
 from msgspec.structs import asdict
 
 from webwatch.alerts.backlog import backlog
-from webwatch.alerts.outbox import filter_error
+from webwatch.alerts.filters import filter_error
 from webwatch.model.base import timestamp
 from webwatch.report.health import exported_run, last_runs, site_health
 from webwatch.schedule import controls

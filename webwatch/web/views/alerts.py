@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel
 
 from webwatch.alerts.backlog import backlog
-from webwatch.alerts.outbox import filter_error
+from webwatch.alerts.filters import filter_error
 from webwatch.analysis import subjects
 from webwatch.config.schema import Alert
 from webwatch.model.base import WebwatchError

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from webwatch.analysis.concepts import concepts
+from webwatch.analysis.labels import misnamed
 from webwatch.analysis.trends import Unit
 from webwatch.model.base import WebwatchError
 from webwatch.search.find import search
-from webwatch.search.query import QueryError
+from webwatch.search.query import QueryError, parse
 from webwatch.search.timeline import timeline
 from webwatch.web import charts, forms
 from webwatch.web.visit import Current
@@ -27,7 +28,7 @@ def results(
     visit: Current, q: str = "", since: date | None = None, until: date | None = None, cursor: str = ""
 ) -> Response:
     """`since` and `until` narrow the results to a bar of the timeline, which itself stays whole."""
-    values: dict[str, Any] = {"q": q, "since": since, "until": until, "results": None}
+    values: dict[str, Any] = {"q": q, "since": since, "until": until, "results": None, "hint": ""}
     if q.strip():
         zone = visit.config.defaults.timezone
         narrowed = f"({q}) since:{since} until:{until}" if since and until else q
@@ -37,6 +38,8 @@ def results(
         except QueryError as error:
             return visit.page("search.html", 422, **values, error=error)
         values |= {"results": found, "timeline": days, "bars": charts.bars(days.days, visit.say.today)}
+        if not found.hits:
+            values["hint"] = misnamed(visit.config, parse(q, zone))
     return visit.page("search.html", **values, error=None)
 
 
