@@ -46,19 +46,19 @@ class FirstPage:
             if known := self.known.get(id):
                 edits = found.row_edits.get(n, []) if found and n not in self.displaced else []
                 posts.setdefault(id, replace(known, link=row.link))
-                if id not in stirred and (
-                    post := _stirred(visit, state, known, row, edits, id in self.listed)
-                ):
+                if id not in stirred and (post := self._stirred(known, row, edits)):
                     stirred[id] = post
             elif n in kinds and id not in stirred:
                 stirred[id] = new_post(state, id, row, kinds[n], self.page.source.url)
+        written = await self.ledger.found(list(stirred.values()))
+        if any(stirred[id].row_edits for id in stirred.keys() - {post.id for post in written}):
+            return await self.posts(found)  # another crawl wrote the post first, perhaps without these edits
         board.rows = [id for id in dict.fromkeys(self.ids) if id in posts or id in stirred]
         state.board = board
         state.reread = visit.site.depth != 0 and any(row.link and row.link.body for row in self.rows)
         remedy = advice(self.main) if visit.site.depth != 0 else ""
         state.note = remedy and f"{state.url}: {remedy}"
-        settled = [post for id, post in posts.items() if id not in stirred]
-        return await self.ledger.found(list(stirred.values())) + settled
+        return written + [post for id, post in posts.items() if id not in stirred]
 
     async def _identify(self) -> Board:
         """Find each row's post, and return what the board must remember to find them again."""
@@ -66,7 +66,7 @@ class FirstPage:
         addressed, parameters = post_ids(self.visit, self.state, rows, before.parameters)
         ids = [before.renamed.get(id, id) for id in addressed]
         self.known = await self.ledger.pages({*ids, *before.rows})
-        last = {id: post.row for id, post in self.known.items() if post.row and self._is_landmark(id)}
+        last = {id: post.row for id, post in self.known.items() if post.row and self._was_known(post)}
         self.earlier = {id: last[id] for id in before.rows if id in last}
         expected, ids = ids, recognise(rows, ids, last, before.rows)
         self.displaced = {n for n, id in enumerate(ids) if id != expected[n]}
@@ -83,12 +83,17 @@ class FirstPage:
             overflow=self.listing.next if all(row.pinned for row in self.main) else None,
         )
 
-    def _is_landmark(self, id: str) -> bool:
-        """Whether the post was known at the last check, and so tells which of its neighbours are old.
+    def _was_known(self, post: PageState) -> bool:
+        """At the last check. One that a crashed or parallel crawl stored since is any part of a batch."""
+        return post.id in self.listed or post.seen < self.since
 
-        One that a crashed or parallel crawl has stored since may be any part of the same news.
+    def _is_landmark(self, id: str) -> bool:
+        """Whether the post tells that the rows below it are old.
+
+        News does so only once it was listed: the last check may have got an older copy of the list.
         """
-        return id in self.known and (self.known[id].seen < self.since or id in self.listed)
+        post = self.known.get(id)
+        return post is not None and self._was_known(post) and (id in self.listed or post.kind == "baseline")
 
     def _kinds(self, found: Comparison | None, parameters: frozenset[str]) -> dict[int, Kind]:
         """What each unknown row is. One that is noise, or is denied, is left out."""
@@ -135,17 +140,19 @@ class FirstPage:
         if wanted and (state.board is None or site.backfill > self.before.backfill):
             await plan_paging(ledger, visit, state, link, "baseline", left=wanted)
 
-
-def _stirred(
-    visit: Visit, board: PageState, post: PageState, row: Row, edits: list[Edit], was_listed: bool
-) -> PageState | None:
-    """A known post made due, if its row changed or it can now be fetched."""
-    version = digest(board.body, json.encode(edits)) if edits else ""
-    fresh = replace(post, row=row, link=row.link, url=row.url, root=board.root, depth=board.depth + 1, due=0)
-    if edits and version != post.row_version:
-        return replace(fresh, row_edits=[*post.row_edits, *edits], row_version=version)
-    moved = post.root not in visit.starts or post.depth > fresh.depth or not was_listed
-    readdressed = board_key(post.url) != board_key(row.url)
-    if visit.scope.has_post(fresh) and (moved or readdressed or post.due == due.NEVER):
-        return fresh
-    return None
+    def _stirred(self, post: PageState, row: Row, edits: list[Edit]) -> PageState | None:
+        """A known post made due, if its row changed or it can now be fetched."""
+        visit, board = self.visit, self.state
+        fresh = replace(
+            post, row=row, link=row.link, url=row.url, root=board.root, depth=board.depth + 1, due=0
+        )
+        if edits:
+            version = digest(json.encode(edits))
+            replayed = version == post.row_version and (post.row_edits or post.changed > self.since)
+            if not replayed:
+                return replace(fresh, row_edits=[*post.row_edits, *edits], row_version=version)
+        moved = post.root not in visit.starts or post.depth > fresh.depth or post.id not in self.listed
+        readdressed = board_key(post.url) != board_key(row.url)
+        if visit.scope.has_post(fresh) and (moved or readdressed or post.due == due.NEVER):
+            return fresh
+        return None

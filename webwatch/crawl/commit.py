@@ -54,23 +54,27 @@ def finish(store: Store, config: Config, states: list[PageState], remember: Reme
 
 
 def _drop_duplicates(store: Store, states: list[PageState]) -> None:
-    """A page that equals another of its site is its alias, and has no record while they are equal."""
+    """A page that equals another of its site is its alias, and has no record while they are equal.
+
+    Only a part of the batch may be written. So no alias is an original, and all crawls choose the same one.
+    """
     arrivals = [s for s in states if s.pending and not s.pending.completed and s.fingerprint]
     if not arrivals:
         return
     changing = {state.id for state in arrivals}
     twins = defaultdict(list)
     for known in store.scan(PageState, {"fingerprint": list({state.fingerprint for state in arrivals})}):
-        if known.id not in changing:
+        if known.id not in changing and not known.alias:
             twins[known.fingerprint].append(known)
-    for state in sorted(arrivals, key=lambda state: (state.role != "start", state.depth)):
+    for state in sorted(arrivals, key=lambda s: (s.role != "start", s.depth, s.seen, s.id)):
         edited = state.pending is not None and state.pending.kind == "updated"
         alike = (twin for twin in twins[state.fingerprint] if not edited or twin.event == state.event)
         twin = None if state.role == "start" else next(alike, None)
         state.alias = twin.id if twin else ""
         if twin:
             state.pending, state.owed = None, False
-        twins[state.fingerprint].append(state)
+        else:
+            twins[state.fingerprint].append(state)
 
 
 def record_health(store: Store, config: Config, outcomes: list[SiteState]) -> None:

@@ -29,9 +29,13 @@ PATIENCE = 3 * 86_400
 async def plan_paging(
     ledger: Ledger, visit: Visit, state: PageState, link: Link, kind: Kind, **more: object
 ) -> None:
-    waiting = visit.catch_ups.setdefault(state.id, [])
+    """What is owed is read again: a parallel crawl may have met a burst that this one takes as known."""
+    stored = await ledger.call(lambda store: list(store.scan(CatchUp, {"site": state.site})))
+    waiting = visit.catch_ups[state.id] = [other for other in stored if other.page == state.id]
     if not any(other.link == link and other.kind == kind and not other.anchored for other in waiting):
         id = digest(state.id, kind, link.url, link.body or "", state.received)
+        if kind == "new" and any(other.id == id for other in waiting):
+            return  # it is under way, and knows better which posts are old
         plan = CatchUp(id=id, site=state.site, page=state.id, link=link, kind=kind, since=state.checked)
         waiting[:] = [*(other for other in waiting if other.id != id), replace(plan, **more)]
         await ledger.call(lambda store: store.put(waiting[-1:]))
