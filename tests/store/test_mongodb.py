@@ -40,6 +40,16 @@ def test_the_parts_of_a_large_record_go_when_it_does(mongo_store, database, monk
     assert database.parts.count_documents({}) == 0
 
 
+def test_a_large_record_that_is_written_again_while_it_is_read_is_not_damaged(mongo_store, monkeypatch):
+    monkeypatch.setattr(mongodb_tables, "PART_BYTES", 1000)
+    mongo_store.put([Body(id=id, data=bytes(2500)) for id in "abc"])
+    reading = mongo_store.scan(Body)
+    next(reading)
+    mongo_store.put([again := Body(id="b", data=bytes(2600))])
+    mongo_store.delete(Body, ["c"])
+    assert list(reading) == [again]
+
+
 def test_a_newer_store_is_refused_untouched(mongo_uri, database):
     database.meta.insert_one({"_id": "format", "version": FORMAT + 1})
     with pytest.raises(StoreError, match="newer webwatch"):
@@ -61,7 +71,7 @@ def test_a_newer_store_is_refused_untouched(mongo_uri, database):
 def test_a_bad_address_fails_without_credentials_or_a_fall_back(uri, message, mongod, tmp_path, monkeypatch):
     hosts = {"closed": f"127.0.0.1:{free_port()}", "mongod": mongod}
     monkeypatch.setenv("MONGO_URI", uri.format(**hosts))
-    monkeypatch.setattr(mongodb_server, "CONNECT_SECONDS", 1)
+    monkeypatch.setattr(mongodb_server, "CONNECT_SECONDS", 30 if "{mongod}" in uri else 1)
     with pytest.raises(StoreError, match=message.format(**hosts)) as caught:
         connect(Config(path=tmp_path / "webwatch.toml"))
     assert "hunter2" not in str(caught.value)

@@ -46,6 +46,8 @@ class Table(Generic[R]):
         id = document["_id"]
         if ids := document.get("_parts"):
             parts = {part["_id"]: part["data"] for part in self._parts.find({"_id": {"$in": ids}})}
+            if len(parts) < len(ids) and (current := list(self.documents([id]))) != [document]:
+                return self.record(current[0]) if current else None  # written or deleted since it was read
             return decode(self.kind, id, b"".join(parts.get(part, b"") for part in ids))
         return decode(self.kind, id, document | {"id": id})
 
