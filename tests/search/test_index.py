@@ -2,6 +2,7 @@ import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from msgspec.structs import replace
 
 from tests.search.samples import MARCH, change, found, keep, post
@@ -17,6 +18,7 @@ from webwatch.search.index import (
     reduce_posts,
 )
 from webwatch.search.terms import EVERYTHING
+from webwatch.store.protocol import StoreError
 
 
 def edit(id, content, seconds):
@@ -103,3 +105,17 @@ def test_a_rebuild_resumes_and_search_works_throughout(store, monkeypatch):
             break
     assert read == sum(rebuild.reindex(store, restart=True)) == 11
     assert sorted(found(store, "공고")) == ["c2", "c4", "indexed", "p0", "p1", "p2"]
+
+
+@pytest.mark.parametrize("write", ["index", "swap"])
+def test_an_account_whose_removal_was_cut_short_leaves_nothing_when_it_is_repeated(store, monkeypatch, write):
+    index_posts(store, [SocialPost(id="1", time=timestamp(1e9), content="secret", user="kim", account="a")])
+
+    def full(_):
+        raise StoreError("the disk is full")
+
+    with monkeypatch.context() as patch, pytest.raises(StoreError):
+        patch.setattr(store, write, full)
+        forget_account(store, "a")
+    forget_account(store, "a")
+    assert store.get(SocialPost, ["1"])["1"].deleted and not store.entries(["social:1"])["social:1"].source

@@ -2,6 +2,7 @@
 
 A record is stored before its entry, and an entry never replaces a later revision of itself. So any of
 these may be repeated, after a crash or by several machines at once, and the index ends up the same.
+Only a deletion goes to the index first, since a deleted post is no longer found by its account or time.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -20,6 +21,9 @@ from webwatch.store.records import batches, encode
 
 PAGE, SOCIAL = "page:", "social:"
 """An entry's id is one of these, then the id of its page or social post."""
+
+FINAL = "deleted"
+"""The revision of a deleted post, which sorts after every number."""
 
 CHANGES_AT_ONCE = 50
 POSTS_AT_ONCE = 2000
@@ -87,6 +91,8 @@ def reduce_posts(store: Store, posts: Sequence[SocialPost], entries: Sequence[En
     """
     ranked = sorted(zip(posts, entries, strict=True), key=lambda pair: _rank(pair[0]))
     latest = {post.id: (post, entry) for post, entry in ranked}
+    if erased := [entry for post, entry in latest.values() if post.deleted]:
+        store.index(erased)
     inserted = store.insert([post for post, _ in latest.values()])
     current, changed = [latest[id][1] for id in inserted], len(inserted)
     waiting = latest.keys() - inserted
@@ -103,7 +109,7 @@ def reduce_posts(store: Store, posts: Sequence[SocialPost], entries: Sequence[En
         current += [replace(latest[post.id][1], revision=_revision(post)) for post in edits if post.id in won]
         changed += len(won)
         waiting = {post.id for post in edits} - won
-    store.index(current)
+    store.index([entry for entry in current if entry.source])
     return changed
 
 
@@ -112,7 +118,9 @@ def _rank(post: SocialPost) -> tuple[bool, str]:
 
 
 def _revision(record: Change | SocialPost) -> str:
-    return f"{record.detected} {record.id}" if isinstance(record, Change) else f"{record.version:06}"
+    if isinstance(record, Change):
+        return f"{record.detected} {record.id}"
+    return FINAL if record.deleted else f"{record.version:06}"
 
 
 def _entries(sources: Sequence[tuple[str, Change | SocialPost, Document | None]]) -> list[Entry]:
