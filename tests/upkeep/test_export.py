@@ -9,6 +9,7 @@ import pytest
 from tests.cluster.campaign import first_visit
 from tests.cluster.world import World
 from tests.project import Project
+from tests.sites import Board
 from webwatch.model.base import Body
 from webwatch.model.changes import Change
 from webwatch.model.social import SocialPost
@@ -118,6 +119,29 @@ def test_a_backup_taken_while_crawls_run_loses_nothing(moment, project, other, w
     other.run("crawl")
     with other.store() as store:
         assert world.faults(store) == {}
+
+
+def test_a_row_edited_between_the_export_of_its_post_and_of_its_list_is_not_lost(project, other, server):
+    board = Board(server, 4)
+    project.watch(board.url, depth=0)
+    board.posts[3]["title"] += " (정정)"
+    with project.store() as store:
+        scan = store.scan
+
+        def posts_then_crawl_then_list(kind, *where, after=None, **options):
+            if kind is not PageState:
+                yield from scan(kind, *where, after=after, **options)
+            elif after is None:
+                yield from list(scan(kind, {"role": "post"}))
+                project.run("crawl")
+                yield from scan(kind, {"role": "start"})
+
+        store.scan = posts_then_crawl_then_list
+        backup = exported(store)
+    with other.store() as store:
+        imported(store, backup)
+    other.watch(board.url, depth=0)
+    assert [record["kind"] for record in other.records("changes", "--json")] == ["updated"]
 
 
 def test_an_import_adds_new_sites_and_leaves_known_ones_alone(source, store):

@@ -138,3 +138,24 @@ def test_social_posts_go_only_when_asked_and_do_not_come_back(store, social):
 def test_an_age_needs_its_unit(project):
     done = project.run("prune", "90", check=False)
     assert done.returncode == 2 and "a number and a unit" in done.stderr
+
+
+def test_a_change_is_kept_for_an_alert_that_is_put_off_during_the_pruning(mongo_store, monkeypatch):
+    """MongoDB's scans are no snapshot: past their first 1,000 records, they see what is written meanwhile."""
+    usual = {"rule": "r", "channel": "c", "state": "waiting", "created": 1}
+    rows = [Notice(id=str(n), event=Event(str(n), "s"), due=n, **usual) for n in range(1100)]
+    mongo_store.put(rows)
+    mongo_store.put(
+        [Change(id="1099", site="s", page="p", url="", title="", kind="new", detected=timestamp(1))]
+    )
+    scan = mongo_store.scan
+
+    def meanwhile(kind, *where, **options):
+        for record in scan(kind, *where, **options):
+            if record == rows[0]:
+                rows[-1].due = 1
+                mongo_store.put(rows[-1:])
+            yield record
+
+    monkeypatch.setattr(mongo_store, "scan", meanwhile)
+    assert prune(mongo_store, DAY)["changes"] == 0

@@ -24,7 +24,7 @@ class Notice(Record, kw_only=True):
     """One event for one channel. It is kept after it is sent, so that it is never queued again."""
 
     table = "outbox"
-    indexes = (("state", "due"),)
+    indexes = (("state", "due"), ("state",))
 
     event: Event
     rule: str

@@ -73,19 +73,28 @@ def _records(store: Store, recent: float) -> Generator[Record]:
 
 
 def _pages(upkeep: Upkeep, recent: float) -> Iterator[CatchUp | PageState]:
-    """A list may be read after it has moved on, and its new posts before they exist. So look again."""
-    catch_ups, newcomers = set[str](), set[str]()
+    """Lists come first, since an edit of a row is stored with its post before the list moves on.
+
+    Any other page may be read after it has moved on, and its new links before they exist. So look again.
+    """
+    catch_ups, taken = set[str](), set[str]()
+    for page in upkeep.walk(PageState):
+        if page.board:
+            taken.add(page.id)
+            yield page
     for again in range(MAX_PASSES):
-        known = len(newcomers)
+        known = len(taken)
         for catch_up in upkeep.walk(CatchUp):
             if catch_up.id not in catch_ups:
                 catch_ups.add(catch_up.id)
                 yield catch_up
         for page in upkeep.walk(PageState):
-            if page.seen >= recent and page.id not in newcomers:
-                newcomers.add(page.id)
+            if page.id in taken:
+                continue
+            if page.seen >= recent:
+                taken.add(page.id)
                 yield page
-            elif page.seen < recent and not again:
+            elif not again:
                 yield page
-        if again and len(newcomers) == known:
+        if again and len(taken) == known:
             return

@@ -76,7 +76,8 @@ def _notices(upkeep: Upkeep, cutoff: float) -> int:
 
 
 def _awaited(store: Store) -> set[str]:
-    return {notice.event.id for notice in store.scan(Notice, {"state": "waiting"}, order="due")}
+    """By id: a scan by `due` would miss a row that a sender moves back meanwhile."""
+    return {notice.event.id for notice in store.scan(Notice, {"state": "waiting"})}
 
 
 def _bodies(upkeep: Upkeep, cutoff: float) -> int:
