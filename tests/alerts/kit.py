@@ -2,6 +2,7 @@
 
 import json
 import time
+from threading import Event
 
 import tomlkit
 
@@ -15,13 +16,15 @@ from webwatch.model.changes import Change
 class Hook:
     """A webhook receiver. It answers with each of `statuses` in turn, and then with 200."""
 
-    def __init__(self, server, *statuses, path="/hook", delay=0):
-        self.server, self.statuses, self.delay = server, list(statuses), delay
+    def __init__(self, server, *statuses, path="/hook"):
+        self.server, self.statuses = server, list(statuses)
+        self.answering = Event()
+        self.answering.set()
         self.messages = []
         self.address = server.serve(path, self._receive).replace("http", "json")
 
     def _receive(self, request):
-        time.sleep(self.delay)
+        self.answering.wait(60)
         if self.statuses:
             return Reply(status=self.statuses.pop(0))
         self.messages.append(json.loads(request.body))

@@ -4,8 +4,8 @@ import json
 import logging
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -48,10 +48,10 @@ def test_a_failing_channel_is_retried_and_a_healthy_one_is_not_sent_it_again(sto
 def test_the_service_gathers_a_burst_and_backs_off(sqlite_store, server):
     config = rules(mine={"to": Hook(server, *[500] * 9).address})
     found(sqlite_store, config, change(1), change(2))
-    now = time.time()
+    now = max(notice.created for notice in sqlite_store.scan(Notice))
     dispatch_at(sqlite_store, config, now + 0.01)
     assert not server.received
-    now += delivery.QUIET
+    now += delivery.QUIET + 0.01
     for attempts, wait in enumerate(BACK_OFF[:4], 1):
         dispatch_at(sqlite_store, config, now)
         dispatch_at(sqlite_store, config, now + wait - 0.5)
@@ -71,13 +71,15 @@ def test_senders_working_at_once_send_each_change_once(store, server):
 
 
 def test_a_sender_killed_in_the_middle_of_a_message_loses_nothing(project, sqlite_store, server):
-    hook = Hook(server, delay=30)
+    hook, held = Hook(server), Event()
+    receive = server.pages["/hook"]
+    server.serve("/hook", lambda request: held.set() or request.rfile.read(1) or None)
     project.configure(alerts={"mine": {"to": hook.address}})
     config = load(project.path / "webwatch.toml")
     found(sqlite_store, config, change(1))
     with project.start("alerts", "waiting", "--send") as sender:
-        until(lambda: server.received)
-        hook.delay = 0
+        until(held.is_set)
+        server.serve("/hook", receive)
         deliver(sqlite_store, config)
         assert not hook.messages
         sender.kill()
@@ -86,13 +88,17 @@ def test_a_sender_killed_in_the_middle_of_a_message_loses_nothing(project, sqlit
 
 
 def test_a_slow_channel_holds_up_neither_another_nor_the_crawl(sqlite_store, servers, monkeypatch):
-    monkeypatch.setattr(delivery, "PATIENCE", 1)
-    monkeypatch.setattr(delivery, "LAST_MESSAGE", 0.1)
-    slow, quick = Hook(servers(), delay=2.5), Hook(servers())
+    slow, quick = Hook(servers()), Hook(servers())
     config = rules(mine={"to": [slow.address, quick.address]})
     found(sqlite_store, config, change(1))
+    deliver(sqlite_store, config)  # loads Apprise, which alone may outlast the patience below
+    monkeypatch.setattr(delivery, "PATIENCE", 2)
+    monkeypatch.setattr(delivery, "LAST_MESSAGE", 0.1)
+    slow.answering.clear()
+    found(sqlite_store, config, change(2))
     deliver(sqlite_store, config)
-    assert until(lambda: quick.messages) and not slow.messages
+    assert until(lambda: change(2).id in quick.text) and change(2).id not in slow.text
+    slow.answering.set()
     until(lambda: not backlog(sqlite_store))
 
 

@@ -2,15 +2,18 @@
 
 import threading
 import time
-from itertools import pairwise
 
 from tests.server import Reply
 from tests.sites import prose
 
 
-def timed(server, count):
-    """Serves so many start pages, and returns them with the times at which they are asked for."""
+def timed(server, count, robots):
+    """Serves so many start pages, and returns them with the times at which robots.txt and each is asked for.
+
+    A busy machine may delay one request, which shortens the next gap, but never the time since robots.txt.
+    """
     times = []
+    server.serve("/robots.txt", lambda _: times.append(time.monotonic()) or robots)
     pages = [
         server.serve(f"/{n}", lambda _, n=n: times.append(time.monotonic()) or prose(n)) for n in range(count)
     ]
@@ -18,19 +21,18 @@ def timed(server, count):
 
 
 def test_the_default_is_polite_and_says_who_it_is(project, server):
-    pages, times = timed(server, 2)
+    pages, times = timed(server, 2, Reply("", 404))
     project.configure(defaults={}, sites={"a": {"url": pages[0]}, "b": {"url": pages[1]}})
     project.crawl()
-    assert times[1] - times[0] > 0.8
+    assert times[2] - times[0] > 0.95
     assert [request.target for request in server.received].count("/robots.txt") == 1
     assert all("webwatch" in request.headers["User-Agent"] for request in server.received)
 
 
 def test_crawl_delay_is_obeyed(project, server):
-    server.serve("/robots.txt", "User-agent: webwatch\nCrawl-delay: 0.4\n")
-    pages, times = timed(server, 3)
+    pages, times = timed(server, 3, "User-agent: webwatch\nCrawl-delay: 0.4\n")
     project.watch(pages)
-    assert len(times) == 3 and min(b - a for a, b in pairwise(times)) > 0.25
+    assert len(times) == 4 and times[2] - times[0] > 0.38 and times[3] - times[0] > 0.76
 
 
 def test_an_unreachable_robots_file_allows_nothing_and_a_missing_one_everything(project, server):
@@ -87,7 +89,7 @@ def test_failures_are_named_and_stop_no_other_site(project, servers):
     sites = {
         "healthy": {"url": healthy.serve("/", prose(1))},
         "closed": {"url": closed.origin},
-        "hung": {"url": hung.serve("/", lambda _: time.sleep(2)), "timeout": 0.3},
+        "hung": {"url": hung.serve("/", lambda request: request.rfile.read(1) or None), "timeout": 0.3},
         "unset": {"url": healthy.origin, "headers": {"X-Key": "${WEBWATCH_TEST_UNSET}"}},
     }
     project.configure(sites=sites)
