@@ -332,6 +332,27 @@ def test_the_rows_around_a_long_article_are_teasers():
     assert (found.muted_rows, told(found)) == ({0, 1, 2, 3}, [])
 
 
+def test_a_long_article_may_be_known_by_its_declared_date_and_hangul_counts_double():
+    def declared(beside):
+        html = story(beside=beside).replace(PROSE * 4, PROSE * 2)
+        return html.replace('"og:type" content="article"', '"article:published_time" content="2026-02-01"')
+
+    assert between(declared(listed(20)), declared(listed(24))).muted_rows == {0, 1, 2, 3}
+
+
+def test_a_long_article_whose_box_is_like_those_of_its_teasers_still_has_its_edits_told():
+    def among(day):
+        head = f'<meta property="og:type" content="article"><title>{title(3)}</title>'
+        own = f"<h1>{title(3)}</h1><p>입력 2026-02-01</p><div>{PROSE * 4}<p>마감은 {day}이다.</p></div>"
+        texts = [own, *[f"{PROSE[:70]}</p>"] * 4]
+        boxes = (f"<div>{text}<h3>{link(70000 + n, title(n) * 2)}</h3></div>" for n, text in enumerate(texts))
+        return f"{head}<div>{''.join(boxes)}</div>"
+
+    found = between(among("5일"), among("9일"))
+    assert len(found.new.listing.rows) == 5
+    assert told(found) == [("마감은 5일이다.", "마감은 9일이다.")]
+
+
 def test_teasers_that_replace_each_other_around_or_in_a_long_article_are_muted():
     assert not told(between(*(story(f"<p>Related: {link(n)}</p>", link(n + 1)) for n in (2, 4))))
 

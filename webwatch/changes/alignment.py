@@ -26,6 +26,8 @@ _START_TAG = re.compile(rb"<[a-zA-Z]")
 _TAG = re.compile(rf"(?:(/?[a-zA-Z][^\s/>]*+)({ATTRIBUTES})|!--[^>]*+)>".encode())
 _ATTRIBUTE = re.compile(rb"""([^\s=/]++)(?:\s*=\s*("[^"]*"|'[^']*'|\S*))?""")
 _TARGETS = (b"href", b"src", b"srcset", b"data", b"original", b"onclick", b"alt")
+_STORED = re.compile(rb"""(?is)value\s*=\s*(["'])(?=(?:(?!\1).)*?[\s&]).*?\1""")
+"""Matches a value that is more than one token, and so may be a post's body."""
 _FRAGMENT = re.compile(rb'"#[\w-]*"')
 
 Places = dict[int, bool]
@@ -145,6 +147,8 @@ def _shown(piece: bytes) -> _Shown:
         for key, value in (_ATTRIBUTE.findall(attributes) if name in REFERRING else [])
         if key.lower().endswith(_TARGETS) and not _FRAGMENT.fullmatch(value)
     ]
+    if name == "input" and (value := _STORED.search(attributes)):
+        targets.append((b"value", value[0]))
     return _Shown(name, targets, b"line-through" in attributes, piece[tag.end() :].split())
 
 

@@ -42,6 +42,8 @@ def sort_out(old: Page, new: Page, judge: Judge, same: set[int], found: Differen
         result.row_edits = _edited_rows(judge, pairs, found)
         kept = ids(before[was] for was, _ in pairs) | ids(after[now] for _, now in pairs)
         turned = ids(before + after) - kept
+        if story:
+            turned -= story.holders  # the article's own box may pass for a row
         result.outside = _beside_rows(judge, same | kept, turned)
     if story and (turned or story.turns_over(result.outside.real)):
         judge.drop(result.outside, story.reason)

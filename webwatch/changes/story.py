@@ -9,13 +9,14 @@ from webwatch.changes.noise.roles import RELATED, in_item, is_teaser
 from webwatch.changes.noise.steady import Steady
 from webwatch.changes.noise.words import unlinked
 from webwatch.pages.articles import metadata
-from webwatch.pages.elements import ids, within
+from webwatch.pages.elements import around, ids, within
 from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
+from webwatch.pages.text import width
 from webwatch.pages.tree.leaves import Object
 
 MIN_STORY = 1200
-"""Characters. A shorter text may only introduce the list below it."""
+"""A width. A shorter text may only introduce the list below it."""
 
 _LEAD = regex(r"\W*(?:related|read (?:also|next)|also(?: read| on \S+)?|관련 ?기사)\W*")
 
@@ -42,16 +43,19 @@ def is_inset(leaf: Object) -> bool:
 class Story:
     def __init__(self, judge: Judge) -> None:
         self.places = judge.new
-        self.body = ids(running_text(judge.old.page) + running_text(judge.new.page))
+        old, new = running_text(judge.old.page), running_text(judge.new.page)
+        self.body, self.holders = ids(old + new), around(old[:1] + new[:1])
 
     @classmethod
     def of(cls, judge: Judge) -> "Story | None":
         """None unless both versions are plainly the same article, and the user selected no part of it."""
         old, new = judge.old.page, judge.new.page
-        if new.listing.is_board or judge.new.is_front or judge.new.selected or not metadata.is_article(new):
+        if new.listing.is_board or judge.new.is_front or judge.new.selected:
+            return None
+        if not (metadata.is_article(new) or metadata.date(new)):
             return None
         same = old.kind == new.kind == "post" and old.title == new.title
-        return cls(judge) if same and len(new.article.text) >= MIN_STORY else None
+        return cls(judge) if same and width(new.article.text) >= MIN_STORY else None
 
     def is_beside(self, node: LexborNode) -> bool:
         return not within(node, self.body) and not self.places.announces(node)

@@ -9,7 +9,7 @@ _OPENING = rf"(?i:{{0}})(?=[\s>]){ATTRIBUTES}>"
 _INSIDE = r"[^<]*+ (?: <(?!/?(?i:{0})) [^<]*+ )*+ (?=</(?i:{0})[\s>])"
 _COMMENTED = r"[^<-]++ | -(?!-!?>)"
 _CODE = re.compile(
-    rf"""<(?=[sS][cCtT]|!|[tT][eE])(?:
+    rf"""<(?=[sStT!][cCtTeE-])(?:
         ({_OPENING.format("script")}) {_INSIDE.format("script")}
       | ({_OPENING.format("style")}) {_INSIDE.format("style")}
       | (!--)(?!-?>) (?:{_COMMENTED})*+ (?=<) (?:{_COMMENTED} | <(?!!--))*+ (?=-->)

@@ -14,6 +14,7 @@ from webwatch.pages.bare import without_code
 from webwatch.pages.dates import find_date
 from webwatch.pages.lazy import lazy
 from webwatch.pages.nesting import nests_deeper, reopens_more
+from webwatch.pages.stored import show, stored_body
 
 if TYPE_CHECKING:
     from webwatch.pages.handlers.source import PageSource
@@ -55,8 +56,12 @@ class Markup:
 
     @lazy
     def dom(self) -> LexborHTMLParser:
-        """Its scripts and styles are mostly empty."""
-        return self._parse(self.bare)
+        """Its scripts and styles are mostly empty, and a body that a form field holds is shown."""
+        dom = self._parse(self.bare)
+        if stored := stored_body(dom):
+            _require_limits(stored.markup.encode(errors="replace"))
+            show(dom, stored, self.code)
+        return dom
 
     @lazy
     def dom_with_code(self) -> LexborHTMLParser:

@@ -10,10 +10,11 @@ from webwatch.pages.elements import CONTENT, around, ids, inherited
 from webwatch.pages.lazy import lazy, regex
 from webwatch.pages.markup import Markup
 from webwatch.pages.roles import SIDE, roles_of
+from webwatch.pages.text import width
 
 _MOST_MENUS = 300
-_MENU_LINKS, _MENU_ITEM = 6, 20
-"""The fewest links in a plain menu, and the most characters that it has for each."""
+_MENU_LINKS, MENU_ITEM = 6, 20
+"""The fewest links in a plain menu, and the greatest width that it has for each."""
 _OF_A_BOARD = regex(r"(?<!\S)(?:\[?\d+(?:\]|페이지)?(?!\S)|목록|이전 ?글|다음 ?글)|\.[a-zA-Z]{3,4}\b")
 """A row or page number, a post's buttons, or a file."""
 
@@ -75,7 +76,7 @@ class Regions:
         if len(links) < _MENU_LINKS or not self.of(node).aside:
             return []
         text = node.text(separator=" ", strip=True, skip_empty=True)
-        if len(text) > _MENU_ITEM * len(links) or _OF_A_BOARD.search(text) or MAY_BE_DATED.search(text):
+        if width(text) > MENU_ITEM * len(links) or _OF_A_BOARD.search(text) or MAY_BE_DATED.search(text):
             return []
         return links
 

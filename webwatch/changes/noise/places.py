@@ -33,6 +33,8 @@ from webwatch.pages.tree.leaves import Object
 
 SMALL_BOX = 200
 """A box with fewer characters cannot be the page's content under a wrong name."""
+MAX_MARKUP, MAX_FRAME = 80_000, 2000
+"""A page with nothing but a list has fewer bytes, and at most about twice so many other characters."""
 MIN_STORY = 800
 """Bytes of running text that make a page an article."""
 MAX_SELECTED_VALUE = 200
@@ -155,7 +157,8 @@ class Places:
         if role.needs and len(box.css(role.needs)) < role.fewest:
             return False
         if role in FRAME:
-            return self._is_frame(role, box, own)
+            beside = role is MENU or role is SIDEBAR
+            return self._is_frame(role, box, own) and not (beside and self._holds_the_posts(box, own))
         if role is RELATED and not self.as_post and not self.is_beside_article(box):
             return False
         if role is ADVERTISEMENT and not _advertises(box):
@@ -172,6 +175,13 @@ class Places:
         if role is MENU and box.tag != "nav" and _has_titles(box, own):
             return False
         return own < SMALL_BOX or self.outweighs(own) or (own < 0.95 * self.size and _is_all_labels(box, own))
+
+    def _holds_the_posts(self, box: LexborNode, own: int) -> bool:
+        """Whether the page's only list stands in it. Lists are slow to read, so a full page is not asked."""
+        if len(self.page.bare) > MAX_MARKUP or _is_all_labels(box, own) or self.outweighs(own + MAX_FRAME):
+            return False
+        rows = self.page.listing.nodes
+        return bool(rows) and all(within(row, {box.mem_id}) for row in rows)
 
 
 def _advertises(box: LexborNode) -> bool:

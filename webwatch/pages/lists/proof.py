@@ -9,7 +9,7 @@ from statistics import median_high
 
 from selectolax.lexbor import LexborNode
 
-from webwatch.pages.elements import lineage, names
+from webwatch.pages.elements import closest, lineage, names
 from webwatch.pages.lists.clicks import HEADLINE, Click
 from webwatch.pages.lists.entries import Entry
 from webwatch.pages.lists.heads import Heads
@@ -47,6 +47,11 @@ class Candidate:
         return self.proof == Proof.HEADS or self.paged
 
     @property
+    def is_like_a_frame(self) -> bool:
+        """Its box is a menu or side box by its tag, or by its name with no dates to say otherwise."""
+        return self.region.certain or bool(self.region.aside and self.proof == Proof.LINKS)
+
+    @property
     def shapes(self) -> set[str]:
         return {entry.click.shape for entry in self.entries if entry.click}
 
@@ -61,7 +66,7 @@ class Candidate:
         weight = {Proof.DATES: 3, Proof.HEADS: 12}.get(self.proof, 1)
         score: float = words * weight
         if self.region.aside:
-            score *= 0.01 if self.region.certain else 0.1
+            score *= 0.01 if self.is_like_a_frame else 0.1
         return 3 * score if self.paged else score
 
 
@@ -88,11 +93,12 @@ def prove(entries: list[Entry], heads: Heads, region: Region, page: str) -> Proo
             return Proof.DATES
         if length >= 4 and named and not _are_comments(entries):
             return Proof.DATES
-    if region.aside or not (with_ids and distinct) or is_in_article(entries[0].node):
+    is_submenu = region.aside and closest(entries[0].node.parent or entries[0].node, ("li",))
+    if is_submenu or not (with_ids and distinct) or is_in_article(entries[0].node):
         return None
     summarised = most(bool(entry.text) for entry in entries)
     stories = summarised or most(click.is_story and click.stays_on(page) for click in clicks)
-    if len(entries) > 2 and length >= HEADLINE and stories:
+    if len(entries) > 2 and length >= HEADLINE and stories and not region.aside:
         return Proof.HEADLINES
     cards = length >= 4 and most(entry.node.css_first("img") is not None for entry in entries)
     named = most(click.names_a_post and click.weight > 0 for click in clicks)

@@ -14,7 +14,7 @@ from webwatch.pages.lists.heads import Heads, heads_above
 from webwatch.pages.lists.proof import Candidate, most, prove
 from webwatch.pages.lists.siblings import Branch
 from webwatch.pages.markup import Markup
-from webwatch.pages.regions import Region
+from webwatch.pages.regions import MENU_ITEM, Region
 
 Linked = list[tuple[LexborNode, Click]]
 """Rows, each with its link."""
@@ -28,8 +28,10 @@ def is_promising(markup: Markup, run: list[Branch]) -> bool:
     if last.node.tag == "tr":
         return True
     headlines = len(run) > 2 and sum(each.best.weight >= HEADLINE for each in sample) * 3 >= len(sample)
-    posts = headlines or (last.size < 6 and last.best.weight > 0 and last.best.names_a_post)
-    if posts and not markup.regions.of(last.node.parent or last.node).aside:
+    named = last.size < 6 and last.best.weight > 0 and last.best.names_a_post
+    if named and max(each.best.weight for each in sample) > MENU_ITEM:
+        return True
+    if (headlines or named) and not markup.regions.of(last.node.parent or last.node).aside:
         return True
     return sum(each.size < 30 and may_be_dated(each.node, *_rest(each.node)) for each in run[-3:]) > 1
 
