@@ -10,7 +10,7 @@ _INSIDE = r"[^<]*+ (?: <(?!/?(?i:{0})) [^<]*+ )*+ (?=</(?i:{0})[\s>])"
 _COMMENTED = r"[^<-]++ | -(?!-!?>)"
 _CODE = re.compile(
     rf"""<(?=[sStT!][cCtTeE-])(?:
-        ({_OPENING.format("script")}) {_INSIDE.format("script")}
+        ({_OPENING.format("script")}) (?!</script>) {_INSIDE.format("script")}
       | ({_OPENING.format("style")}) {_INSIDE.format("style")}
       | (!--)(?!-?>) (?:{_COMMENTED})*+ (?=<) (?:{_COMMENTED} | <(?!!--))*+ (?=-->)
       | {_OPENING.format("textarea")} {_INSIDE.format("textarea")}

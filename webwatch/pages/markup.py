@@ -4,7 +4,7 @@ import codecs
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from webwatch import urls
 from webwatch.config.schema import Site
@@ -105,7 +105,7 @@ class Markup:
     def _parse(self, markup: bytes) -> LexborHTMLParser:
         if not self.was_parsed:
             _require_limits(markup)
-        return LexborHTMLParser(markup)
+        return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _require_limits(markup: bytes) -> None:
