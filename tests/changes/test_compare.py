@@ -332,12 +332,18 @@ def test_the_rows_around_a_long_article_are_teasers():
     assert (found.muted_rows, told(found)) == ({0, 1, 2, 3}, [])
 
 
-def test_a_long_article_may_be_known_by_its_declared_date_and_hangul_counts_double():
-    def declared(beside):
-        html = story(beside=beside).replace(PROSE * 4, PROSE * 2)
-        return html.replace('"og:type" content="article"', '"article:published_time" content="2026-02-01"')
+def test_the_rows_below_a_dated_introduction_or_under_a_heading_of_calls_are_posts():
+    dated = '"article:published_time" content="2026-02-01"'
+    pages = [story(beside=listed(top)).replace('"og:type" content="article"', dated) for top in (20, 21)]
+    assert not between(*pages).muted_rows
+    assert not between(
+        *(story(beside=f"<h2>접수 중인 사업</h2>{listed(top)}") for top in (20, 21))
+    ).muted_rows
 
-    assert between(declared(listed(20)), declared(listed(24))).muted_rows == {0, 1, 2, 3}
+
+def test_rows_that_read_as_calls_are_posts_even_beside_a_long_article():
+    pages = (story(beside=listed(top).replace("호</a>", "호 모집 공고</a>")) for top in (20, 21))
+    assert not between(*pages).muted_rows
 
 
 def test_a_long_article_whose_box_is_like_those_of_its_teasers_still_has_its_edits_told():

@@ -47,16 +47,25 @@ def test_a_body_in_a_form_field_is_read_once_and_its_edit_is_told(body, above):
         '<input type="hidden" name="content" value="a{}f09c">',
         '<input type="hidden" name="served" value="Mon Mar 2 12:00:0{} KST 2026">',
         """<input type="hidden" name="content" value='{"html": "<p>a b c {}</p>"}'>""",
+        '<input type="hidden" name="nextTitleText" value="제{}차 참여 기업 모집 공고">',
+        '<input type="hidden" name="pagingHtml" value="<div>모두 {}쪽</div>">',
     ],
 )
 def test_a_field_that_holds_a_setting_is_no_content(field):
     assert between(*(framed(PROSE + field.replace("{}", n)) for n in "12")).quiet
 
 
-def test_the_bodies_that_rows_carry_are_not_shown():
+def test_a_template_beside_a_post_is_not_its_text():
+    assert post(MARKUP, "<textarea hidden><p>약관에 동의합니다.</p></textarea>").article.text == TEXT
+
+
+@pytest.mark.parametrize("body", ["<p>본문 {}</p>", "<p>본문</p>"])
+def test_the_bodies_that_rows_carry_are_not_shown(body):
     html = board([3, 2, 1])
     for n in "123":
-        html = html.replace(f"{n}호</a>", f'{n}호</a><input type="hidden" name="cn" value="<p>본문 {n}</p>">')
+        html = html.replace(
+            f"{n}호</a>", f'{n}호</a><input type="hidden" name="cn" value="{body.format(n)}">'
+        )
     assert "본문" not in page(html).dom.text()
 
 

@@ -79,6 +79,18 @@ def test_pinned_posts_hide_nothing_and_a_burst_is_paged_through(project, server,
     assert project.crawl() == []
 
 
+def test_a_post_that_a_burst_hid_is_new_when_deletions_bring_it_up(project, server):
+    board = Board(server, 3, per_page=3)
+    listing = server.pages["/bbs/list.do"]
+    server.serve("/bbs/list.do", lambda request: listing(request).partition('<div class="paging">')[0])
+    project.watch(board.url, depth=0)
+    for count in (1, 4):
+        board.add(count)
+        project.crawl()
+    del board.posts[7], board.posts[6]
+    assert told(project.crawl()) == [("new", "5")]
+
+
 def test_a_catch_up_that_is_cut_short_goes_on_in_the_next_crawl(project, server):
     board = Board(server, 6, per_page=3)
     project.watch(board.url, depth=0)

@@ -26,7 +26,7 @@ def test_mistakes_are_explained(project):
     assert "No such option" in project.run("search", "채용", "--jsn", check=False).stderr
     project.configure(sites={"grants": {"url": "https://grants.example/"}})
     assert 'did you mean "grants"?' in project.run("search", "채용", "site:grnts").stderr
-    assert not project.run("search", "채용", "site:Grants").stderr
+    assert not project.run("search", "채용", "site:Grants", "OR", "site:mastodon").stderr
 
 
 def test_searching_loads_no_heavy_library(project, sqlite_store):

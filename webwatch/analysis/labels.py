@@ -1,17 +1,18 @@
 """The sites and subjects that a query or a rule asks for, and that the configuration lacks."""
 
 from collections.abc import Iterable
+from typing import get_args
 
 from webwatch.analysis import subjects
 from webwatch.config.errors import quoted, suggestion
-from webwatch.config.schema import Config
+from webwatch.config.schema import Config, Network
 from webwatch.search.documents import label
 from webwatch.search.query import Query
 
 
 def misnamed(config: Config, query: Query) -> str:
     """What to say of its first `site:` or `subject:` that names none, or nothing."""
-    known = {"site": [*config.sites, *config.streams], "subject": subjects.names(config)}
+    known = {"site": [*config.sites, *get_args(Network)], "subject": subjects.names(config)}
     for wanted in query.condition.labels():
         if wanted.field in known and label(wanted.name) not in map(label, known[wanted.field]):
             return _unknown(wanted.field, wanted.name, known[wanted.field])

@@ -5,6 +5,7 @@ from itertools import pairwise
 from selectolax.lexbor import LexborNode
 
 from webwatch.changes.difference import Delta, Judge
+from webwatch.changes.noise.places import NOTICES
 from webwatch.changes.noise.roles import RELATED, in_item, is_teaser
 from webwatch.changes.noise.steady import Steady
 from webwatch.changes.noise.words import unlinked
@@ -12,11 +13,10 @@ from webwatch.pages.articles import metadata
 from webwatch.pages.elements import around, ids, within
 from webwatch.pages.lazy import regex
 from webwatch.pages.page import Page
-from webwatch.pages.text import width
 from webwatch.pages.tree.leaves import Object
 
 MIN_STORY = 1200
-"""A width. A shorter text may only introduce the list below it."""
+"""Characters. A shorter text may only introduce the list below it."""
 
 _LEAD = regex(r"\W*(?:related|read (?:also|next)|also(?: read| on \S+)?|관련 ?기사)\W*")
 
@@ -40,6 +40,14 @@ def is_inset(leaf: Object) -> bool:
     return bool(leaf.references and _LEAD.fullmatch(unlinked(leaf)))
 
 
+def _lists_calls(page: Page) -> bool:
+    """Whether most rows of a list read as notices. Some sites declare every page an article."""
+    return any(
+        2 * sum(bool(NOTICES.search(row.title.lower())) for row in posts.rows) > len(posts.rows)
+        for posts in page.listing.lists
+    )
+
+
 class Story:
     def __init__(self, judge: Judge) -> None:
         self.places = judge.new
@@ -50,12 +58,12 @@ class Story:
     def of(cls, judge: Judge) -> "Story | None":
         """None unless both versions are plainly the same article, and the user selected no part of it."""
         old, new = judge.old.page, judge.new.page
-        if new.listing.is_board or judge.new.is_front or judge.new.selected:
+        if new.listing.is_board or judge.new.is_front or judge.new.selected or not metadata.is_article(new):
             return None
-        if not (metadata.is_article(new) or metadata.date(new)):
+        if _lists_calls(new):
             return None
         same = old.kind == new.kind == "post" and old.title == new.title
-        return cls(judge) if same and width(new.article.text) >= MIN_STORY else None
+        return cls(judge) if same and len(new.article.text) >= MIN_STORY else None
 
     def is_beside(self, node: LexborNode) -> bool:
         return not within(node, self.body) and not self.places.announces(node)

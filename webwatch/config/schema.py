@@ -11,6 +11,7 @@ PLACEHOLDER = re.compile(r"\$\{(\w+)\}", re.ASCII)
 ALL_SITES = "newsites"
 """The name of the spider that crawls every site."""
 
+Network = Literal["mastodon", "bluesky", "x"]
 Mode = Literal["auto", "full", "refresh", "discover"]
 
 
@@ -80,7 +81,7 @@ class Alert(Struct, frozen=True, kw_only=True):
 
 class Stream(Struct, frozen=True, kw_only=True):
     name: str = ""
-    network: Literal["mastodon", "bluesky", "x"]
+    network: Network
     url: str = ""
     token: str = ""
     timeline: str = "public"

@@ -66,7 +66,7 @@ class FirstPage:
         addressed, parameters = post_ids(self.visit, self.state, rows, before.parameters)
         ids = [before.renamed.get(id, id) for id in addressed]
         self.known = await self.ledger.pages({*ids, *before.rows})
-        last = {id: post.row for id, post in self.known.items() if post.row and self._was_known(post)}
+        last = {id: post.row for id, post in self.known.items() if post.row and self._was_known(id)}
         self.earlier = {id: last[id] for id in before.rows if id in last}
         expected, ids = ids, recognise(rows, ids, last, before.rows)
         self.displaced = {n for n, id in enumerate(ids) if id != expected[n]}
@@ -83,17 +83,16 @@ class FirstPage:
             overflow=self.listing.next if all(row.pinned for row in self.main) else None,
         )
 
-    def _was_known(self, post: PageState) -> bool:
+    def _was_known(self, id: str) -> bool:
         """At the last check. One that a crashed or parallel crawl stored since is any part of a batch."""
-        return post.id in self.listed or post.seen < self.since
+        return id in self.known and (id in self.listed or self.known[id].seen < self.since)
 
     def _is_landmark(self, id: str) -> bool:
         """Whether the post tells that the rows below it are old.
 
         News does so only once it was listed: the last check may have got an older copy of the list.
         """
-        post = self.known.get(id)
-        return post is not None and self._was_known(post) and (id in self.listed or post.kind == "baseline")
+        return self._was_known(id) and (id in self.listed or self.known[id].kind == "baseline")
 
     def _kinds(self, found: Comparison | None, parameters: frozenset[str]) -> dict[int, Kind]:
         """What each unknown row is. One that is noise, or is denied, is left out."""
@@ -115,6 +114,8 @@ class FirstPage:
         for posts in self.listing.lists:
             own = range(len(posts.rows))
             anchors = {n for n in own if self._is_landmark(ids[start + n]) or start + n in olds}
+            if anchors:  # any other old post below them shows that the rows between did not slide in
+                anchors |= {n for n in own if self._was_known(ids[start + n])}
             paged = bool(self.listing.next) and not start
             slid = slid_in(posts.rows, anchors, paged=paged) if paged or some_left else set()
             if found is None and not anchors and start:  # with no baseline, a further list may be an old one

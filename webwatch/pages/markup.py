@@ -14,7 +14,7 @@ from webwatch.pages.bare import without_code
 from webwatch.pages.dates import find_date
 from webwatch.pages.lazy import lazy
 from webwatch.pages.nesting import nests_deeper, reopens_more
-from webwatch.pages.stored import show, stored_body
+from webwatch.pages.stored import stored_body
 
 if TYPE_CHECKING:
     from webwatch.pages.handlers.source import PageSource
@@ -58,9 +58,9 @@ class Markup:
     def dom(self) -> LexborHTMLParser:
         """Its scripts and styles are mostly empty, and a body that a form field holds is shown."""
         dom = self._parse(self.bare)
-        if stored := stored_body(dom):
+        if stored := stored_body(dom, lambda: self.code):
             _require_limits(stored.markup.encode(errors="replace"))
-            show(dom, stored, self.code)
+            stored.show()
         return dom
 
     @lazy

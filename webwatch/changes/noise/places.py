@@ -40,8 +40,8 @@ MIN_STORY = 800
 MAX_SELECTED_VALUE = 200
 """A selected element with no more text than this is a value, and none of its changes is muted."""
 
-_NOTICES = regex(
-    r"공지|공고|알림|채용|입찰|모집|첨부|자료|お知らせ|公告|通知|ประกาศ"
+NOTICES = regex(
+    r"공지|공고|공모|접수|진행 ?중|알림|채용|입찰|모집|첨부|자료|お知らせ|公告|通知|ประกาศ"
     r"|notice|announce|alert|vacanc|jobs|tender|download|document|attach|bekanntmach"
 )
 _FIGURES = regex(r"\d\d\D+\d")
@@ -94,7 +94,7 @@ class Places:
     def announces(self, box: LexborNode) -> bool:
         """Whether a box is named or headed as one of notices, jobs or files."""
         near = lineage(box, 3)
-        return any(_NOTICES.search(f"{heading(node)} {names(node).lower()}") for node in near)
+        return any(NOTICES.search(f"{heading(node)} {names(node).lower()}") for node in near)
 
     def is_beside_article(self, box: LexborNode) -> bool:
         """Whether the page is a story and the box no part of it. On a front, such boxes are the news."""
@@ -163,11 +163,11 @@ class Places:
             return False
         if role is ADVERTISEMENT and not _advertises(box):
             return False
-        return own < SMALL_BOX or (self.outweighs(own) and not _NOTICES.search(heading(box)))
+        return own < SMALL_BOX or (self.outweighs(own) and not NOTICES.search(heading(box)))
 
     def _is_frame(self, role: Role, box: LexborNode, own: int) -> bool:
         if role is SIDEBAR:
-            return not self.is_front and not _NOTICES.search(heading(box)) and self.outweighs(own)
+            return not self.is_front and not NOTICES.search(heading(box)) and self.outweighs(own)
         if role is not MENU and _is_in_text(box):
             return False
         if box.css_first("th") or _has_dates(box):
@@ -228,6 +228,6 @@ def _stands_out(node: LexborNode, role: Role, box: LexborNode) -> bool:
     for inner in takewhile(lambda inner: inner.mem_id != box.mem_id, lineage(node)):
         if _ALERT.search(f"{called(inner)}\n{inner.attributes.get('role')}"):
             return True
-        if role is SIDEBAR and _NOTICES.search(heading(inner)):
+        if role is SIDEBAR and NOTICES.search(heading(inner)):
             return True
     return False

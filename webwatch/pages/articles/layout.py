@@ -153,7 +153,7 @@ class Layout:
         elif tag == "select":
             self._add_files(node)
         elif tag == "textarea":
-            self._write_lines(node.text() if attributes.keys() & {"readonly", "disabled"} else "")
+            self._write_lines(node.text() if "readonly" in attributes else "")
         elif tag == "img" and not _is_icon(node):
             line.images.append(node)
         elif tag == "img":
