@@ -24,7 +24,7 @@ def read(data):
         LINES.encode("utf-16"),
         LINES.replace("text", "Text").encode(),
         json.dumps(ROWS, indent=2).encode(),
-        gzip.compress(LINES.encode()),
+        gzip.compress(LINES.encode(), mtime=0),
     ],
 )
 def test_a_file_is_read_however_it_was_saved(data):
