@@ -57,6 +57,11 @@ class Board:
     def link(self, n):
         return f'href="view.do?id={n}"'
 
+    def readdress(self):
+        """Move every post to a new address, as a redesign does."""
+        self.server.pages["/renewed/read.jsp"] = self.server.pages.pop(f"{self.folder}/view.do")
+        self.link = lambda n: f'href="/renewed/read.jsp?menu=3&id={n}"'
+
     def _row(self, n, number):
         post = self.posts[n]
         cells = number, f"<a {self.link(n)}>{post['title']}</a>", post["date"], self.views + n

@@ -154,8 +154,7 @@ def test_a_post_on_two_boards_is_reported_once_and_a_re_announcement_again(proje
 def test_new_addresses_for_the_same_posts_are_no_news(project, server):
     board = Board(server, 9)
     project.watch(board.url)
-    server.pages["/renewed/read.jsp"] = server.pages.pop("/bbs/view.do")
-    board.link = lambda n: f'href="/renewed/read.jsp?menu=3&id={n}"'
+    board.readdress()
     board.add()
     assert told(project.crawl(baselines=True)) == [("new", "10")]
     assert project.crawl() == project.crawl() == []

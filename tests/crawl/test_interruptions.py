@@ -62,19 +62,6 @@ def test_a_crash_in_any_write_loses_nothing_and_repeats_nothing(project, server,
     assert at > 8
 
 
-def test_a_post_stored_before_a_crash_does_not_hide_that_the_others_got_new_addresses(project, server):
-    board = Board(server, 9)
-    project.watch(board.url)
-    server.pages["/renewed/read.jsp"] = server.pages.pop("/bbs/view.do")
-    board.link = lambda n: f'href="/renewed/read.jsp?menu=3&id={n}"'
-    board.add()
-    project.patch(FAULT.format(at=1, fault="write(self, records); os._exit(9)", methods=["swap"]))
-    assert project.run("crawl", check=False).returncode == 9
-    project.patch("")
-    (record,) = project.crawl(baselines=True)
-    assert record["kind"] == "new" and record["url"].endswith("=10")
-
-
 def test_validators_are_not_kept_when_the_store_fails(project, server):
     project.watch(server.serve("/", Reply(prose(1), etag=True)))
     server.serve("/", Reply(prose(1, extra="<p>둘째 판</p>"), etag=True))

@@ -90,6 +90,16 @@ def test_an_older_copy_of_the_list_does_not_make_half_stored_news_old(project, s
     assert news(project) == [("new", n) for n in range(13, 17)]
 
 
+def test_a_post_stored_before_a_crash_does_not_hide_that_the_others_got_new_addresses(project, server):
+    board = Board(server, 9)
+    project.watch(board.url)
+    board.readdress()
+    board.add()
+    crash(project, "record.kind == 'new'", "swap(self, records); os._exit(9)")
+    (record,) = project.crawl(baselines=True)
+    assert record["kind"] == "new" and record["url"].endswith("=10")
+
+
 def test_a_row_edit_found_by_an_overtaken_crawl_is_reported_once(project, server):
     board = Board(server, 6)
     project.watch(board.url, depth=0, timeout=180)
